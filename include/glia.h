@@ -1,0 +1,523 @@
+/* glia: feedforward neural networks in C11. MIT licence.
+ *
+ * The API has three levels:
+ *   1. One call: read or wrap data, glia_fit_*, glia_model_predict, glia_model_save.
+ *   2. Your own network and loop: glia_model_new and glia_trainer_*.
+ *   3. Serving: glia_runner_*.
+ *
+ * These rules hold for every call unless its comment says otherwise:
+ *   - A call that can fail returns NULL or false and describes the cause in `error`, which may
+ *     be NULL. The library never prints or exits.
+ *   - `context` and `options` may be NULL for the defaults. No other pointer may be.
+ *   - The caller owns each non-const pointer that a call returns, and hands it to the matching
+ *     glia_*_free, which accepts NULL. A const pointer lives as long as the object it came from.
+ *   - Any number of threads may use an object through const pointers at once.
+ *   - Arrays are row-major, indices start at 0, NaN is a missing number, and text is UTF-8.
+ *   - The path "-" is standard input or output.
+ */
+#ifndef GLIA_H
+#define GLIA_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GLIA_VERSION "0.1.0"
+
+typedef struct glia_context glia_context; /* An allocator, threads and a callback for notes. */
+typedef struct glia_data glia_data;       /* Rows of inputs, with or without their targets. */
+typedef struct glia_schema glia_schema;   /* The columns that a model was fitted on. */
+typedef struct glia_model glia_model;     /* A schema, an encoder, layers and their weights. */
+typedef struct glia_trainer glia_trainer; /* The optimiser and scratch memory of your own loop. */
+typedef struct glia_runner glia_runner;   /* One thread's scratch memory for serving a model. */
+
+/* ---- Errors --------------------------------------------------------------------------------- */
+
+typedef enum glia_status {
+    GLIA_OK,
+    GLIA_ERROR_ARGUMENT, /* A wrong argument or option. */
+    GLIA_ERROR_MEMORY,   /* The allocator returned NULL. */
+    GLIA_ERROR_IO,       /* A file could not be opened, read or written. */
+    GLIA_ERROR_FORMAT,   /* A file is damaged or in a form that glia does not read. */
+    GLIA_ERROR_DATA,     /* The data do not fit the options or the model. */
+    GLIA_ERROR_LIMIT,    /* A size is past a limit stated in docs/data.md. */
+    GLIA_ERROR_DIVERGED  /* Training blew up. */
+} glia_status;
+
+/* Written only by a call that fails. The message names the place, the cause and the remedy, and
+ * is safe to print. It spells options as the tool does: --learning-rate is `learning_rate`. */
+typedef struct glia_error {
+    glia_status code;
+    char message[512];
+} glia_error;
+
+/* ---- Context -------------------------------------------------------------------------------- */
+
+/* The value of a size_t option that is left to glia. For a double it is NaN, for a pointer NULL
+ * and for an enum its _AUTO member. */
+#define GLIA_AUTO SIZE_MAX
+
+/* Set both functions or neither. They behave like realloc and free, and must be thread-safe if
+ * several of your threads use the context. */
+typedef struct glia_allocator {
+    void *(*reallocate)(void *user, void *block, size_t size);
+    void (*release)(void *user, void *block);
+    void *user;
+} glia_allocator;
+
+typedef struct glia_context_options {
+    uint32_t initialised; /* Set by glia_context_options_default. */
+    size_t threads;       /* Default: the cores that the process may use. */
+    glia_allocator allocator;
+    /* Hears what is worth knowing but no failure, on the thread that made the call. */
+    void (*note)(void *user, const char *message);
+    void *note_user;
+} glia_context_options;
+
+glia_context_options glia_context_options_default(void);
+
+/* An object keeps the context that it was made with and passes it on to the objects made from it,
+ * so free the context last. Threads may share one. Without a context glia uses malloc, drops
+ * notes, and starts threads of its own for large jobs. */
+glia_context *glia_context_new(const glia_context_options *options, glia_error *error);
+void glia_context_free(glia_context *context);
+
+/* The kernels in use: "avx512", "avx2", "neon" or "baseline". The environment variable GLIA_SIMD
+ * forces one; this fails, as does all computing, if the processor cannot run it. */
+const char *glia_simd_name(glia_error *error);
+
+/* ---- Data ----------------------------------------------------------------------------------- */
+
+/* Borrows `inputs` (rows x input_count) and `targets` (rows x target_count, or NULL and 0). They
+ * must stay unchanged until the data is freed. */
+glia_data *glia_data_wrap(glia_context *context, const float *inputs, const float *targets,
+                          size_t rows, size_t input_count, size_t target_count, glia_error *error);
+
+typedef enum glia_type {
+    GLIA_FLOAT,  /* float, borrowed */
+    GLIA_DOUBLE, /* double, borrowed */
+    GLIA_UINT8,  /* uint8_t, borrowed */
+    GLIA_INT32,  /* int32_t, copied */
+    GLIA_TEXT    /* const char *, copied; NULL or "" is missing */
+} glia_type;
+
+#define GLIA_MAX_RANK 3
+
+/* The shape of one row, such as 28 x 28. A flat row has rank 0 or 1. */
+typedef struct glia_shape {
+    size_t rank;
+    size_t sizes[GLIA_MAX_RANK];
+} glia_shape;
+
+/* A group of columns of one type. Members that you do not need stay zero. */
+typedef struct glia_array {
+    const void *values; /* rows x columns */
+    glia_type type;
+    size_t columns;
+    const char *const *names; /* One per column, copied; or NULL. */
+    glia_shape shape;         /* For images; the sizes multiply to `columns`. */
+    bool is_target;           /* Arrays of targets come after those of inputs. */
+} glia_array;
+
+/* Sets `count` arrays of `rows` rows side by side. */
+glia_data *glia_data_from_arrays(glia_context *context, const glia_array *arrays, size_t count,
+                                 size_t rows, glia_error *error);
+
+typedef enum glia_switch { GLIA_SWITCH_AUTO, GLIA_NO, GLIA_YES } glia_switch;
+
+typedef struct glia_read_options {
+    uint32_t initialised;      /* Set by glia_read_options_default. */
+    const char *labels;        /* A second file, which holds the targets. */
+    const char *encoding;      /* CSV: an iconv name. Default UTF-8. */
+    glia_switch header;        /* CSV: whether the first line names the columns. */
+    const char *text;          /* CSV: columns to read as text, "zip,code". */
+    const char *missing;       /* CSV: further spellings of a missing cell, "-,unknown". */
+    const glia_schema *schema; /* CSV: read each column as the type that a model knows it by. */
+} glia_read_options;
+
+glia_read_options glia_read_options_default(void);
+
+/* Reads CSV, IDX or NPY, gzipped or not. The content tells which. */
+glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
+                          glia_error *error);
+void glia_data_free(glia_data *data);
+
+typedef struct glia_data_info {
+    const char *format; /* "csv", "idx", "npy" or "arrays". */
+    size_t rows;
+    size_t columns;        /* Those of the targets included. */
+    size_t target_columns; /* The last columns, if targets were given apart from the inputs. */
+    size_t missing;        /* Cells. */
+    glia_shape shape;      /* Of the inputs. */
+} glia_data_info;
+
+glia_data_info glia_data_describe(const glia_data *data);
+
+/* A column of a data set or of a model. An index out of range gives all zeros. */
+typedef struct glia_column {
+    const char *name;              /* NULL where the data has no names. */
+    size_t category_count;         /* 0 for a numeric column. */
+    const char *const *categories; /* The values of a text column, or the classes of a target. */
+} glia_column;
+
+typedef struct glia_column_summary {
+    glia_column column;
+    size_t missing;
+    double minimum, maximum, mean; /* NaN for a text column. */
+    const char *problem;           /* Why the column cannot be used as it is, or NULL. */
+} glia_column_summary;
+
+glia_column_summary glia_data_column(const glia_data *data, size_t index);
+
+/* ---- Training options ----------------------------------------------------------------------- */
+
+typedef enum glia_task { GLIA_TASK_AUTO, GLIA_CLASSIFICATION, GLIA_REGRESSION } glia_task;
+
+typedef enum glia_scale {
+    GLIA_SCALE_AUTO, /* Divides byte images by 255 and standardises the rest. */
+    GLIA_SCALE_NONE, /* Leaves inputs and targets as they are. */
+    GLIA_SCALE_STANDARD,
+    GLIA_SCALE_MINMAX
+} glia_scale;
+
+typedef enum glia_activation {
+    GLIA_ACTIVATION_AUTO,
+    GLIA_IDENTITY,
+    GLIA_SIGMOID,
+    GLIA_TANH,
+    GLIA_RELU,
+    GLIA_LEAKY_RELU,
+    GLIA_BIPOLAR_STEP, /* +1 above zero, else -1. Passes errors back unchanged. */
+    GLIA_MAXOUT,
+    GLIA_SOFTMAX
+} glia_activation;
+
+/* Each loss is summed over the outputs and averaged over the rows; y is the target, o the output.
+ */
+typedef enum glia_loss {
+    GLIA_LOSS_AUTO,
+    GLIA_LOSS_SQUARED,    /* (y - o)^2 / 2 */
+    GLIA_LOSS_HUBER,      /* The same, but linear past huber_delta. */
+    GLIA_LOSS_BINARY,     /* -y ln o - (1 - y) ln(1 - o), on sigmoid outputs. */
+    GLIA_LOSS_CATEGORICAL /* -y ln o, on softmax outputs. */
+} glia_loss;
+
+typedef enum glia_init {
+    GLIA_INIT_AUTO, /* He for the ReLUs, Glorot for the rest. */
+    GLIA_INIT_GLOROT,
+    GLIA_INIT_HE,
+    GLIA_INIT_UNIFORM /* Weights and biases in (-init_range, init_range). */
+} glia_init;
+
+typedef enum glia_optimizer {
+    GLIA_OPTIMIZER_AUTO,
+    GLIA_SGD,
+    GLIA_MOMENTUM,
+    GLIA_ADAM,
+    GLIA_ADAMW
+} glia_optimizer;
+
+typedef enum glia_schedule {
+    GLIA_SCHEDULE_AUTO,
+    GLIA_SCHEDULE_CONSTANT,
+    GLIA_SCHEDULE_STEP,
+    GLIA_SCHEDULE_COSINE,
+    GLIA_SCHEDULE_ONE_CYCLE
+} glia_schedule;
+
+#define GLIA_FULL_BATCH (SIZE_MAX - 1)
+
+typedef struct glia_progress {
+    size_t epoch;           /* The one under way or just finished, from 1. */
+    size_t epochs;          /* The most that will run. */
+    bool epoch_finished;    /* Long epochs also report from their middle. */
+    double fraction;        /* Of all planned steps. */
+    double loss;            /* The mean over this epoch's rows so far. */
+    double validation_loss; /* The latest; NaN if there is none. */
+    double learning_rate;
+} glia_progress;
+
+/* Start from glia_options_default and set what you need; zero then means zero. An option that
+ * does not apply to the call is an error. docs/training.md gives the defaults. Pointers are
+ * borrowed for the length of the call. */
+typedef struct glia_options {
+    uint32_t initialised;
+
+    /* Columns are listed by name, or by position from 1, with commas between. */
+    const char *target; /* Default: the targets given apart, or else the last column. */
+    const char *ignore;
+    glia_task task;
+    glia_scale scale;
+
+    const char *weight_column; /* Holds each row's weight. */
+    const double *row_weights; /* Or one weight for each row of the data. */
+    const char *class_weights; /* "balanced", or "yes=3,no=1". */
+
+    const char *layers;     /* The hidden layers, "128,dropout:0.2,64:tanh"; "" for none. */
+    glia_activation output; /* Of the output layer, which glia adds. */
+    glia_init init;
+    double init_range;
+    size_t seed;
+
+    glia_loss loss;
+    double huber_delta;
+    glia_optimizer optimizer;
+    double learning_rate; /* The peak of the schedule. */
+    double momentum;
+    double beta1, beta2, epsilon;
+    double weight_decay; /* Never applied to biases. */
+
+    glia_schedule schedule;
+    size_t step_epochs; /* The step schedule multiplies the rate by step_factor this often. */
+    double step_factor;
+    size_t batch; /* 1 is online learning; see also GLIA_FULL_BATCH. */
+    glia_switch shuffle;
+
+    size_t epochs;     /* Set alone, runs exactly this many on all rows. */
+    double stop_loss;  /* Stop when an epoch's loss is at most this. */
+    double min_change; /* Stop when the loss moves by less than this between epochs. */
+    double validation; /* The fraction of rows to hold out; the best weights are kept. */
+    const glia_data *validation_data; /* Or your own rows. */
+    size_t patience;                  /* Epochs to wait for a better validation loss. */
+
+    const char *checkpoint;  /* A file for the run's state; it is a model file too. */
+    size_t checkpoint_every; /* In epochs; 0 writes it only when `progress` stops the run. */
+    const char *resume;      /* A checkpoint to go on from. It supplies the options left unset. */
+
+    /* Called on the calling thread after each epoch and during long ones. False stops the run,
+     * which is no failure: the model so far is returned. */
+    bool (*progress)(void *user, const glia_progress *progress);
+    void *progress_user;
+} glia_options;
+
+glia_options glia_options_default(void);
+
+/* Sets an option from text, such as "learning-rate" to "0.01". Borrows `value`. */
+bool glia_options_set(glia_options *options, const char *name, const char *value,
+                      glia_error *error);
+
+typedef struct glia_option_info {
+    const char *name;
+    const char *values; /* A placeholder, "N", or the choices, "sgd|momentum|adam|adamw". */
+    const char *help;
+} glia_option_info;
+
+/* Lists the options that glia_options_set knows. NULL past the last. */
+const glia_option_info *glia_option_describe(size_t index);
+
+/* ---- Level 1: fit, predict, evaluate, save -------------------------------------------------- */
+
+/* The same data, options and seed give the same model, bit for bit, on any number of threads.
+ * The model keeps nothing of `data` but its context. */
+
+/* A multilayer perceptron, for classes or numbers. */
+glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* Rosenblatt's perceptron: bipolar step units trained by w += rate (y - o) x. */
+glia_model *glia_fit_perceptron(const glia_data *data, const glia_options *options,
+                                glia_error *error);
+
+void glia_model_free(glia_model *model);
+
+typedef struct glia_predictions {
+    size_t rows;
+    size_t targets;
+    const double *values;       /* rows x targets, in your units; NaN for a class that is text. */
+    const char *const *labels;  /* rows x targets; NULL for regression. */
+    size_t classes;             /* Over all targets, in the order of glia_model_target. */
+    const float *probabilities; /* rows x classes; NULL unless asked for. */
+} glia_predictions;
+
+/* Columns are matched by name, or by position where either side has no names. The predictions
+ * point into the model, so free them first. */
+glia_predictions *glia_model_predict(const glia_model *model, const glia_data *data,
+                                     glia_error *error);
+glia_predictions *glia_model_predict_probabilities(const glia_model *model, const glia_data *data,
+                                                   glia_error *error);
+
+/* Writes CSV with a header, atomically. */
+bool glia_predictions_save(const glia_predictions *predictions, const char *path,
+                           glia_error *error);
+void glia_predictions_free(glia_predictions *predictions);
+
+typedef struct glia_class_scores {
+    const char *label;
+    size_t rows;
+    double precision, recall, f1, roc_auc; /* This class against the rest. */
+} glia_class_scores;
+
+/* A score that does not apply is NaN. */
+typedef struct glia_scores {
+    size_t rows; /* Those that have a target. */
+    double accuracy, log_loss;
+    double precision, recall, f1, roc_auc; /* Unweighted means over the classes. */
+    double rmse, mae, r2;
+
+    size_t class_count;
+    const glia_class_scores *classes;
+    const size_t *confusion; /* class_count x class_count: [actual][predicted]. */
+
+    /* With several targets, the scores above are means, and each target has its own here. */
+    size_t target_count;
+    const struct glia_scores *targets;
+} glia_scores;
+
+/* The scores point into the model, so free them first. */
+glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data, glia_error *error);
+void glia_scores_free(glia_scores *scores);
+
+/* Replaces the file atomically: after a failure an older file is still whole. */
+bool glia_model_save(const glia_model *model, const char *path, glia_error *error);
+glia_model *glia_model_load(glia_context *context, const char *path, glia_error *error);
+
+/* Stores the file's length in `size`, and the file itself in `buffer` unless that is NULL. Fails
+ * if `capacity` is too small. */
+bool glia_model_save_memory(const glia_model *model, void *buffer, size_t capacity, size_t *size,
+                            glia_error *error);
+/* The model keeps nothing of `bytes`. */
+glia_model *glia_model_load_memory(glia_context *context, const void *bytes, size_t size,
+                                   glia_error *error);
+
+/* Whether a regular file starts as a model file does. */
+bool glia_is_model_file(const char *path);
+
+/* ---- Looking into a model ------------------------------------------------------------------- */
+
+typedef enum glia_stop {
+    GLIA_STOP_NONE,       /* No run of epochs has ended. */
+    GLIA_STOP_EPOCHS,     /* All planned epochs ran. */
+    GLIA_STOP_LOSS,       /* The loss reached stop_loss. */
+    GLIA_STOP_MIN_CHANGE, /* The loss moved by less than min_change. */
+    GLIA_STOP_VALIDATION, /* The patience ran out. */
+    GLIA_STOP_CALLBACK    /* The progress callback returned false. */
+} glia_stop;
+
+/* The reason in words. The text is static. */
+const char *glia_stop_describe(glia_stop stop);
+
+typedef struct glia_epoch {
+    double loss;            /* In encoded units, as the rows were met during the epoch. */
+    double validation_loss; /* After the epoch; NaN without validation rows. */
+} glia_epoch;
+
+typedef struct glia_setting {
+    const char *name, *value; /* As glia_options_set takes them. */
+} glia_setting;
+
+typedef struct glia_model_info {
+    const char *kind; /* "mlp", "perceptron", or "network" from glia_model_new. */
+    glia_task task;
+    bool has_probabilities;
+    size_t inputs;  /* Columns, before encoding. */
+    size_t targets; /* Columns. */
+    size_t outputs; /* What a runner returns: a number per target, or a score per class. */
+    size_t layers;
+    size_t parameters;
+
+    /* The latest run of epochs. */
+    glia_stop stop;
+    size_t training_rows, validation_rows;
+    size_t epochs;
+    size_t best_epoch; /* From 1: the one whose weights were kept; 0 without validation. */
+    const glia_epoch *history;
+    size_t setting_count;
+    const glia_setting *settings; /* Every option, whether you or glia chose it. */
+} glia_model_info;
+
+glia_model_info glia_model_describe(const glia_model *model);
+glia_column glia_model_input(const glia_model *model, size_t index);
+glia_column glia_model_target(const glia_model *model, size_t index);
+const glia_schema *glia_model_schema(const glia_model *model); /* For glia_read_options. */
+
+typedef struct glia_layer_info {
+    const char *text; /* As in a layer list, "128:relu". */
+    size_t inputs, outputs;
+    size_t weights, biases; /* The lengths of the arrays below. */
+} glia_layer_info;
+
+/* An index out of range gives all zeros. */
+glia_layer_info glia_model_layer(const glia_model *model, size_t index);
+
+/* Copy a layer's parameters out or in; either array may be NULL. weights[i * biases + j] joins
+ * input i to unit j. Maxout lists the first piece of every unit, then the second, and so on. */
+bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,
+                            glia_error *error);
+bool glia_model_set_weights(glia_model *model, size_t layer, const float *weights,
+                            const float *biases, glia_error *error);
+
+/* ---- Level 2: your own network and loop ----------------------------------------------------- */
+
+/* A network that takes and returns numbers as they are. `layers` ends with the output layer, as
+ * in "8:tanh,1:sigmoid"; there a bare number is linear. Takes init, init_range and seed. */
+glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
+                           const glia_options *options, glia_error *error);
+
+/* Runs glia's own epoch loop on any model, from its present weights and with its present
+ * encoder. After a failure the model is as it was. */
+bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
+                      glia_error *error);
+
+/* A trainer changes `model` in place and must be freed before it. It takes the options of the
+ * loss and the optimiser, and seed. Inputs are those of a runner. Targets are rows x targets: in
+ * your units, or the index of a class. Between calls, runners may use the model as it stands. */
+glia_trainer *glia_trainer_new(glia_model *model, const glia_options *options, glia_error *error);
+void glia_trainer_free(glia_trainer *trainer);
+
+/* Forward, backward and step in one call, which is the fast way. Stores the loss before the step
+ * in `loss` unless that is NULL. */
+bool glia_trainer_learn(glia_trainer *trainer, const float *inputs, const float *targets,
+                        size_t rows, double *loss, glia_error *error);
+
+/* Runs the rows with dropout on. Returns the last layer's outputs, rows x its width, which are
+ * valid until the next forward pass. */
+const float *glia_trainer_forward(glia_trainer *trainer, const float *inputs, size_t rows,
+                                  glia_error *error);
+
+/* Either of these follows a forward pass, and adds to the gradient: that of the mean loss
+ * against `targets`, or that of your own loss, given its derivative by each output. */
+bool glia_trainer_backward(glia_trainer *trainer, const float *targets, double *loss,
+                           glia_error *error);
+bool glia_trainer_backward_from(glia_trainer *trainer, const float *output_gradient,
+                                glia_error *error);
+
+/* Copies out the gradient gathered since the last step, laid out as the weights are. */
+bool glia_trainer_get_gradient(const glia_trainer *trainer, size_t layer, float *weights,
+                               float *biases, glia_error *error);
+
+/* Moves the weights by the gathered gradient and clears it. */
+bool glia_trainer_step(glia_trainer *trainer, glia_error *error);
+bool glia_trainer_set_learning_rate(glia_trainer *trainer, double rate, glia_error *error);
+
+/* ---- Level 3: serving ----------------------------------------------------------------------- */
+
+/* Give each thread its own runner, and free it before the model. */
+glia_runner *glia_runner_new(const glia_model *model, glia_error *error);
+void glia_runner_free(glia_runner *runner);
+
+/* Takes one finite value or NaN per input column, in your units; a text column takes the result
+ * of glia_model_category. Returns info.outputs values, valid until the runner's next call: the
+ * targets in your units, or a score per class, which is a probability if the model has them.
+ * Allocates nothing, takes no lock and starts no thread. */
+const float *glia_runner_run(glia_runner *runner, const float *inputs);
+
+/* The same for a model of classes: returns the label of its first target. NULL for regression. */
+const char *glia_runner_classify(glia_runner *runner, const float *inputs);
+
+/* Runs many rows into `outputs` (rows x info.outputs), on several threads if that pays. The first
+ * call allocates scratch memory, whose size does not depend on `rows`. */
+bool glia_runner_run_batch(glia_runner *runner, const float *inputs, size_t rows, float *outputs,
+                           glia_error *error);
+
+/* The number that stands for `text` in a text column; NaN for a value that the model never saw. */
+float glia_model_category(const glia_model *model, size_t input, const char *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+find_package(Threads REQUIRED)
+find_package(ZLIB)
+if(NOT ZLIB_FOUND)
+  message(FATAL_ERROR "glia needs zlib; on Debian and Ubuntu, install zlib1g-dev")
+endif()
+
+add_library(glia STATIC
+  base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/number.c
+  base/pool.c base/sink.c base/source.c base/text.c
+  simd/dispatch.c
+  tensor/engine.c tensor/matrix.c tensor/product.c
+  data/arrays.c data/binding.c data/categories.c data/dataset.c data/decode.c data/encode.c
+  data/infer_inputs.c data/infer_targets.c data/match.c data/roles.c data/scaling.c data/schema.c
+  readers/csv.c readers/csv_columns.c readers/csv_tokens.c readers/idx.c readers/npy.c
+  readers/raw_array.c readers/read.c
+  layers/activation.c layers/dense.c layers/dropout.c layers/layer.c
+  model/batches.c model/bytes.c model/file.c model/model.c model/network.c model/pass.c
+  model/predict.c model/predictions_csv.c model/runner.c model/sections.c
+  train/checkpoint.c train/defaults.c train/examples.c train/learner.c train/loop.c
+  train/optimizer.c train/options.c train/targets.c train/trainer.c train/weights.c
+  recipes/fit.c recipes/mlp.c recipes/own_network.c recipes/perceptron.c
+  evaluate/evaluate.c evaluate/metrics.c)
+add_library(glia::glia ALIAS glia)
+glia_set_up_library(glia)
+set_target_properties(glia PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(glia INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(glia PRIVATE ZLIB::ZLIB Threads::Threads m)
+
+# The compiler is asked, as simd/dispatch.c asks it, so that the two cannot disagree.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(__x86_64__ "" GLIA_X86_64)
+check_symbol_exists(__aarch64__ "" GLIA_AARCH64)
+if(GLIA_X86_64)
+  set(tables avx512 avx2 baseline)
+  glia_add_kernels(avx512 16 -mavx512f -mfma -mbmi -mprefer-vector-width=512)
+  glia_add_kernels(avx2 8 -mavx2 -mfma -mbmi)
+  glia_add_kernels(baseline 4)
+elseif(GLIA_AARCH64)
+  set(tables neon baseline)
+  glia_add_kernels(neon 4)
+  glia_add_kernels(baseline 4 -DGLIA_PORTABLE)
+else()
+  set(tables baseline)
+  glia_add_kernels(baseline 4 -Wno-psabi)
+endif()
+foreach(table IN LISTS tables)
+  target_sources(glia PRIVATE $<TARGET_OBJECTS:glia_${table}>)
+endforeach()
+list(JOIN tables ", " tables)
+set(glia_tables ${tables} PARENT_SCOPE)
+set(glia_zlib ${ZLIB_VERSION_STRING} PARENT_SCOPE)
+
+if(GLIA_BUILD_TOOL)
+  add_executable(glia_tool cli/arguments.c cli/command.c cli/eval.c cli/info.c cli/main.c
+                 cli/predict.c cli/print.c cli/progress.c cli/train.c)
+  glia_set_up_strictly(glia_tool)
+  set_target_properties(glia_tool PROPERTIES OUTPUT_NAME glia
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(glia_tool PRIVATE glia m)
+endif()

@@ -1,0 +1,17 @@
+/* The sizes past which glia refuses input. docs/data.md states them for users. */
+#ifndef GLIA_BASE_BOUNDS_H
+#define GLIA_BASE_BOUNDS_H
+
+enum {
+    GLIA_MAX_ROWS = 2000000000, /* Row numbers are stored in 32 bits. */
+    GLIA_MAX_COLUMNS = 1 << 24,
+    GLIA_MAX_CELL_BYTES = 1 << 24,
+    GLIA_MAX_CLASSES = 10000,
+    GLIA_MAX_LAYERS = 1000,
+    GLIA_MAX_UNITS = 1 << 24,
+    GLIA_MAX_PARAMETERS = 1 << 30,
+    GLIA_MAX_EPOCHS = 100000000,
+    GLIA_MAX_THREADS = 1024
+};
+
+#endif

@@ -1,0 +1,54 @@
+#include "base/dictionary.h"
+
+#include <string.h>
+
+/* FNV-1a, with the high half folded in because the table uses the low bits. */
+static size_t hash(glia_span word) {
+    uint64_t bits = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < word.length; i++)
+        bits = (bits ^ (unsigned char)word.start[i]) * 0x100000001b3U;
+    return (size_t)(bits ^ (bits >> 32));
+}
+
+/* The slot that holds the word, or the empty one where it belongs. */
+static uint32_t *probe(const glia_dictionary *dictionary, glia_span word) {
+    uint32_t *slots = (uint32_t *)(void *)dictionary->slots.bytes;
+    const size_t mask = dictionary->slots.size / sizeof *slots - 1;
+    for (size_t at = hash(word) & mask;; at = (at + 1) & mask)
+        if (slots[at] == 0 || glia_span_is(word, glia_dictionary_words(dictionary)[slots[at] - 1]))
+            return &slots[at];
+}
+
+/* Keeps the table at most half full. */
+static bool make_room(glia_dictionary *dictionary, glia_error *error) {
+    glia_buffer *slots = &dictionary->slots;
+    if (dictionary->count < slots->size / sizeof(uint32_t) / 2)
+        return true;
+    const size_t extra = glia_max(slots->size, 8 * sizeof(uint32_t));
+    if (!glia_buffer_reserve(slots, extra, error))
+        return false;
+    slots->size += extra;
+    memset(slots->bytes, 0, slots->size);
+    for (size_t i = 0; i < dictionary->count; i++)
+        *probe(dictionary, glia_span_of(glia_dictionary_words(dictionary)[i])) = (uint32_t)i + 1;
+    return true;
+}
+
+size_t glia_dictionary_find(const glia_dictionary *dictionary, glia_span word) {
+    return dictionary->count ? (size_t)*probe(dictionary, word) - 1 : SIZE_MAX;
+}
+
+bool glia_dictionary_add(glia_dictionary *dictionary, glia_span word, size_t *index,
+                         glia_error *error) {
+    if (!make_room(dictionary, error))
+        return false;
+    uint32_t *slot = probe(dictionary, word);
+    if (*slot == 0) {
+        const char *copy = glia_copy_text(dictionary->words.arena, word.start, word.length, error);
+        if (!copy || !glia_buffer_append(&dictionary->words, &copy, sizeof copy, error))
+            return false;
+        *slot = (uint32_t)++dictionary->count;
+    }
+    *index = *slot - 1;
+    return true;
+}

@@ -1,0 +1,31 @@
+/* Reporting failures and notes to the caller. */
+#ifndef GLIA_BASE_ERROR_H
+#define GLIA_BASE_ERROR_H
+
+#include "glia.h"
+
+#define GLIA_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+void glia_set_error(glia_error *error, glia_status code, const char *format, ...) GLIA_PRINTF(3, 4);
+
+/* Sets the error and yields false. A macro, so that the analysers see the value. */
+#define GLIA_FAIL(error, ...) (glia_set_error(error, __VA_ARGS__), false)
+
+/* Yields whether a pointer argument was given, and names it in the error if not. */
+#define GLIA_GIVEN(pointer, error)                                                                 \
+    ((pointer) != NULL || GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "`%s` is NULL", #pointer))
+
+/* Puts "PLACE: " before the message of an error that is already set. */
+void glia_error_locate(glia_error *error, const char *format, ...) GLIA_PRINTF(2, 3);
+
+/* Fails with "cannot ACTION PATH" and the system's reason. */
+void glia_set_system_error(glia_error *error, const char *action, const char *path, int number);
+
+void glia_note(const glia_context *context, const char *format, ...) GLIA_PRINTF(2, 3);
+
+/* What each options struct's initialiser leaves in `initialised`. */
+enum { GLIA_INITIALISED = 0x676c6961 };
+
+bool glia_check_initialised(uint32_t mark, const char *initialiser, glia_error *error);
+
+#endif

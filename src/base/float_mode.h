@@ -1,0 +1,61 @@
+/* The floating-point mode that kernels run in: round to nearest, no traps, and subnormal numbers
+ * flushed to zero. The moments of a dead unit decay through the subnormals, where some processors
+ * are a hundred times slower. */
+#ifndef GLIA_BASE_FLOAT_MODE_H
+#define GLIA_BASE_FLOAT_MODE_H
+
+#include <stdint.h>
+
+#if defined(__SSE2__)
+#include <xmmintrin.h>
+
+typedef unsigned glia_float_mode;
+enum { GLIA_KERNEL_FLOAT_MODE = 0x9fc0 }; /* MXCSR: FTZ, every exception masked, DAZ. */
+
+static inline glia_float_mode glia_float_mode_get(void) {
+    return _mm_getcsr();
+}
+
+static inline void glia_float_mode_set(glia_float_mode mode) {
+    _mm_setcsr(mode);
+}
+
+#elif defined(__aarch64__)
+
+typedef uint64_t glia_float_mode;
+enum { GLIA_KERNEL_FLOAT_MODE = 1 << 24 }; /* FPCR: FZ. */
+
+static inline glia_float_mode glia_float_mode_get(void) {
+    glia_float_mode mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return mode;
+}
+
+static inline void glia_float_mode_set(glia_float_mode mode) {
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+
+#else
+#include <fenv.h>
+
+typedef int glia_float_mode;
+enum { GLIA_KERNEL_FLOAT_MODE = FE_TONEAREST };
+
+static inline glia_float_mode glia_float_mode_get(void) {
+    return fegetround();
+}
+
+static inline void glia_float_mode_set(glia_float_mode mode) {
+    fesetround(mode);
+}
+
+#endif
+
+/* Returns the caller's mode, to be put back with glia_float_mode_set. */
+static inline glia_float_mode glia_float_mode_enter(void) {
+    const glia_float_mode callers = glia_float_mode_get();
+    glia_float_mode_set(GLIA_KERNEL_FLOAT_MODE);
+    return callers;
+}
+
+#endif

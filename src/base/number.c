@@ -1,0 +1,147 @@
+#include "base/number.h"
+
+#include <float.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+/* Any double printed in full with "%f" is shorter. */
+enum { LONGEST_NUMBER = 400 };
+
+/* A number as `digits` times ten to the `exponent`. `digits` wraps if there are over 19. */
+typedef struct decimal {
+    uint64_t digits;
+    size_t digit_count;
+    long exponent;
+} decimal;
+
+static const char *scan_digits(const char *at, const char *end, decimal *number) {
+    const char *start = at;
+    for (; at < end && glia_is_digit(*at); at++)
+        number->digits = number->digits * 10 + (uint64_t)(*at - '0');
+    number->digit_count += (size_t)(at - start);
+    return at;
+}
+
+static const char *scan_sign(const char *at, const char *end, bool *negative) {
+    *negative = at < end && *at == '-';
+    return at + (at < end && (*at == '-' || *at == '+'));
+}
+
+/* Returns whether [at, end) is an unsigned decimal number. */
+static bool scan_decimal(const char *at, const char *end, decimal *number) {
+    at = scan_digits(at, end, number);
+    if (at < end && *at == '.') {
+        const char *fraction = at + 1;
+        at = scan_digits(fraction, end, number);
+        number->exponent = fraction - at;
+    }
+    if (number->digit_count == 0 || at == end || (*at != 'e' && *at != 'E'))
+        return number->digit_count > 0 && at == end;
+    bool negative;
+    decimal power = {0};
+    at = scan_digits(scan_sign(at + 1, end, &negative), end, &power);
+    const long size = power.digit_count > 6 ? 1000000 : (long)power.digits;
+    number->exponent += negative ? -size : size;
+    return power.digit_count > 0 && at == end;
+}
+
+/* Clinger (1990): where both factors are exact doubles, one operation rounds correctly. */
+static bool convert_exactly(decimal number, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (FLT_EVAL_METHOD == 2 || number.digit_count > 19 || number.digits >> 53 ||
+        labs(number.exponent) > 22)
+        return false;
+    *value = number.exponent < 0 ? (double)number.digits / powers[-number.exponent]
+                                 : (double)number.digits * powers[number.exponent];
+    return true;
+}
+
+static bool convert_in_c_locale(glia_span text, double *value) {
+    char copy[LONGEST_NUMBER + 1];
+    memcpy(copy, text.start, text.length);
+    copy[text.length] = '\0';
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    *value = strtod_l(copy, NULL, plain);
+    freelocale(plain);
+    return true;
+}
+
+bool glia_parse_number(glia_span text, double *value) {
+    const char *end = text.start + text.length;
+    bool negative;
+    const char *start = scan_sign(text.start, end, &negative);
+    const glia_span body = {start, (size_t)(end - start)};
+    decimal number = {0};
+    if (body.length > LONGEST_NUMBER)
+        return false;
+    if (scan_decimal(start, end, &number)) {
+        if (!convert_exactly(number, value) && !convert_in_c_locale(body, value))
+            return false;
+    } else if (glia_span_is_any_case(body, "inf") || glia_span_is_any_case(body, "infinity")) {
+        *value = HUGE_VAL;
+    } else {
+        return false;
+    }
+    *value = negative ? -*value : *value;
+    return true;
+}
+
+bool glia_parse_count(glia_span text, uint64_t *value) {
+    *value = 0;
+    for (size_t i = 0; i < text.length; i++)
+        if (!glia_is_digit(text.start[i]) || __builtin_mul_overflow(*value, 10, value) ||
+            __builtin_add_overflow(*value, (uint64_t)(text.start[i] - '0'), value))
+            return false;
+    return text.length > 0;
+}
+
+glia_number_text glia_format_digits(double value, int digits) {
+    glia_number_text out;
+    glia_format(out.text, sizeof out.text, "%.*g", digits, value + 0.0);
+    return out;
+}
+
+static glia_number_text format_shortest(double value, bool single) {
+    const int most = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+    for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
+        double back = 0;
+        const glia_number_text out = glia_format_digits(value, digits);
+        if (digits == most || !glia_parse_number(glia_span_of(out.text), &back) ||
+            (single ? (double)(float)back : back) == value)
+            return out;
+    }
+}
+
+glia_number_text glia_format_number(double value) {
+    return format_shortest(value, false);
+}
+
+glia_number_text glia_format_float(float value) {
+    return format_shortest((double)value, true);
+}
+
+void glia_vformat(char *out, size_t size, const char *format, va_list arguments) {
+    /* uselocale acts on this thread alone, and a null locale only asks for the present one. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t callers = uselocale(plain);
+    (void)vsnprintf(out, size, format, arguments);
+    uselocale(callers);
+    if (plain)
+        freelocale(plain);
+}
+
+void glia_format(char *out, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    glia_vformat(out, size, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,86 @@
+#include "base/sink.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The functions here return 0, or the errno of their failure. */
+
+static int write_stream(FILE *stream, glia_write_function *write, const void *subject) {
+    errno = 0;
+    write(stream, subject);
+    if (fflush(stream) == 0 && !ferror(stream))
+        return 0;
+    return errno ? errno : EIO;
+}
+
+static int write_and_close(int descriptor, bool sync, glia_write_function *write,
+                           const void *subject) {
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!stream) {
+        const int failure = errno;
+        if (descriptor >= 0)
+            close(descriptor);
+        return failure;
+    }
+    int failure = write_stream(stream, write, subject);
+    if (!failure && sync && fsync(descriptor) != 0)
+        failure = errno;
+    return fclose(stream) != 0 && !failure ? errno : failure;
+}
+
+/* Not mkstemp, whose files ignore the umask. */
+static int create_beside(const char *path, mode_t mode, char *name, size_t size) {
+    for (unsigned attempt = 0;; attempt++) {
+        glia_format(name, size, "%s.%ld-%u.tmp", path, (long)getpid(), attempt);
+        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+static int replace(const char *path, const struct stat *older, glia_write_function *write,
+                   const void *subject) {
+    char resolved[PATH_MAX];
+    char temporary[PATH_MAX + 64];
+    if (older && (access(path, W_OK) != 0 || !realpath(path, resolved)))
+        return errno;
+    const char *destination = older ? resolved : path;
+    const int descriptor =
+        create_beside(destination, older ? 0600 : 0666, temporary, sizeof temporary);
+    if (descriptor < 0)
+        return errno;
+    if (older)
+        (void)fchmod(descriptor, older->st_mode & 0777); /* Some file systems have no modes. */
+    int failure = write_and_close(descriptor, true, write, subject);
+    if (!failure && rename(temporary, destination) != 0)
+        failure = errno;
+    if (failure)
+        unlink(temporary);
+    return failure;
+}
+
+bool glia_write_file(const char *path, glia_write_function *write, const void *subject,
+                     glia_error *error) {
+    const bool standard = strcmp(path, "-") == 0;
+    struct stat older;
+    int failure;
+    if (standard)
+        failure = write_stream(stdout, write, subject);
+    else if (stat(path, &older) != 0)
+        failure = replace(path, NULL, write, subject);
+    else if (S_ISREG(older.st_mode))
+        failure = replace(path, &older, write, subject);
+    else
+        failure = write_and_close(open(path, O_WRONLY | O_CLOEXEC), false, write, subject);
+    if (failure)
+        glia_set_system_error(error, "write", standard ? "standard output" : path, failure);
+    return !failure;
+}

@@ -1,0 +1,63 @@
+#include "base/source.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CHUNK = 1 << 18 };
+
+const char *glia_source_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+bool glia_source_open(glia_source *source, glia_arena *arena, const char *path, glia_error *error) {
+    const bool standard = strcmp(path, "-") == 0;
+    *source = (glia_source){.name = glia_source_name(path), .content.arena = arena};
+    source->file = standard ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    if (!source->file) {
+        glia_set_system_error(error, "open", source->name, errno);
+        return false;
+    }
+    gzbuffer(source->file, CHUNK / 4);
+    return true;
+}
+
+/* gzread takes a cut-off stream for the end of the file; only gzerror tells them apart. */
+static bool check_stream(const glia_source *source, glia_error *error) {
+    const int system_code = errno;
+    int code = Z_OK;
+    gzerror(source->file, &code);
+    if (code == Z_ERRNO || code == Z_MEM_ERROR)
+        glia_set_system_error(error, "read", source->name, code == Z_ERRNO ? system_code : ENOMEM);
+    else if (code != Z_OK)
+        glia_set_error(error, GLIA_ERROR_FORMAT, "%s: the gzip file is %s; copy it again",
+                       source->name, code == Z_BUF_ERROR ? "cut off" : "damaged");
+    return code == Z_OK;
+}
+
+bool glia_source_fill(glia_source *source, size_t size, glia_error *error) {
+    glia_buffer *content = &source->content;
+    while (content->size < size) {
+        const size_t wanted = glia_min(size - content->size, CHUNK);
+        if (!glia_buffer_reserve(content, wanted, error))
+            return false;
+        const int got = gzread(source->file, content->bytes + content->size, (unsigned)wanted);
+        content->size += got > 0 ? (size_t)got : 0;
+        if (got < (int)wanted)
+            return check_stream(source, error);
+    }
+    return true;
+}
+
+bool glia_source_starts_with(const glia_source *source, const char *magic, size_t length) {
+    return source->content.size >= length && memcmp(source->content.bytes, magic, length) == 0;
+}
+
+void glia_source_close(glia_source *source) {
+    if (source->file)
+        gzclose(source->file);
+    source->file = NULL;
+}

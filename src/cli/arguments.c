@@ -1,0 +1,117 @@
+/* Reading the command line, and describing it. */
+#include "command.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* `values` is NULL for a flag that takes none. */
+static const glia_option_info own_flags[FLAG_COUNT] = {
+    [FLAG_OUTPUT] = {"o", "FILE", "where to write; - is standard output"},
+    [FLAG_MODEL] = {"model", "mlp|perceptron", "default mlp"},
+    [FLAG_VALIDATION_DATA] = {"validation-data", "FILE", "your own validation rows"},
+    [FLAG_VALIDATION_LABELS] = {"validation-labels", "FILE", "their targets, if apart"},
+    [FLAG_PROBABILITIES] = {"probabilities", NULL, "add a p_CLASS column for each class"},
+    [FLAG_HISTORY] = {"history", NULL, "list a model's loss by epoch"},
+    [FLAG_LABELS] = {"labels", "FILE", "the targets of an IDX or NPY file"},
+    [FLAG_HEADER] = {"header", "yes|no", "whether a CSV's first line names the columns"},
+    [FLAG_TEXT] = {"text", "COLUMNS", "read these columns as text"},
+    [FLAG_MISSING] = {"missing", "LIST", "further spellings of a missing cell"},
+    [FLAG_ENCODING] = {"encoding", "NAME", "of a CSV that is not UTF-8"},
+    [FLAG_THREADS] = {"threads", "N", "default: all usable cores"},
+    [FLAG_HELP] = {"help", NULL, "show this"},
+};
+
+/* getopt's value for a long flag is FIRST_LONG plus its index here, where the library's options
+ * follow the tool's own flags. NULL past the last. */
+enum { FIRST_LONG = 256, MOST_FLAGS = 128 };
+
+static const glia_option_info *flag_at(size_t index) {
+    return index < FLAG_COUNT ? &own_flags[index] : glia_option_describe(index - FLAG_COUNT);
+}
+
+static bool takes_flag(const command *chosen, size_t index) {
+    return index < FLAG_COUNT ? (chosen->flags | WITH(FLAG_HELP)) & WITH(index) : chosen->trains;
+}
+
+static const char *dashes(size_t index) {
+    return index == FLAG_OUTPUT ? "-" : "--";
+}
+
+void print_help(const command *chosen) {
+    enum { HELP_COLUMN = 30 };
+    printf("Usage: glia %s %s\n\n%s\n\nOptions:\n", chosen->name, chosen->usage, chosen->summary);
+    for (size_t i = 0; flag_at(i); i++) {
+        const glia_option_info *info = flag_at(i);
+        if (i == FLAG_COUNT && chosen->trains)
+            printf("\nTraining options:\n");
+        if (!takes_flag(chosen, i))
+            continue;
+        const int width =
+            printf("  %s%s %s", dashes(i), info->name, info->values ? info->values : "");
+        printf("%s%*s%s\n", width < HELP_COLUMN ? "" : "\n",
+               width < HELP_COLUMN ? HELP_COLUMN - width : HELP_COLUMN, "", info->help);
+    }
+    printf("\nExamples:\n%s", chosen->examples);
+}
+
+static bool take_flag(invocation *call, const command *chosen, size_t index) {
+    if (!takes_flag(chosen, index))
+        return fail(call, GLIA_ERROR_ARGUMENT, "%s%s does not apply to glia %s", dashes(index),
+                    flag_at(index)->name, chosen->name);
+    if (index >= FLAG_COUNT)
+        return glia_options_set(&call->training, flag_at(index)->name, optarg, &call->error);
+    call->flags[index] = own_flags[index].values ? optarg : "";
+    return true;
+}
+
+static bool read_flags(invocation *call, const command *chosen, int argc, char **argv) {
+    struct option longs[MOST_FLAGS + 1] = {{0}};
+    bool seen[MOST_FLAGS] = {false};
+    for (size_t i = FLAG_OUTPUT + 1; i < MOST_FLAGS && flag_at(i); i++)
+        longs[i - 1] =
+            (struct option){flag_at(i)->name, flag_at(i)->values ? required_argument : no_argument,
+                            NULL, FIRST_LONG + (int)i};
+    for (int found; (found = getopt_long(argc, argv, ":o:h", longs, NULL)) != -1;) {
+        if (found == '?' && optopt > 0 && optopt < FIRST_LONG)
+            return fail(call, GLIA_ERROR_ARGUMENT, "there is no option -%c", optopt);
+        if (found == ':' || found == '?')
+            return fail(call, GLIA_ERROR_ARGUMENT,
+                        found == ':' ? "%s needs a value" : "there is no option %s",
+                        argv[optind - 1]);
+        const size_t index = found == 'o'   ? FLAG_OUTPUT
+                             : found == 'h' ? FLAG_HELP
+                                            : (size_t)(found - FIRST_LONG);
+        if (seen[index])
+            return fail(call, GLIA_ERROR_ARGUMENT, "%s%s is given twice; a list takes commas",
+                        dashes(index), flag_at(index)->name);
+        seen[index] = true;
+        if (!take_flag(call, chosen, index))
+            return false;
+    }
+    return true;
+}
+
+static bool set_reading(invocation *call) {
+    const char *header = call->flags[FLAG_HEADER];
+    call->reading.labels = call->flags[FLAG_LABELS];
+    call->reading.text = call->flags[FLAG_TEXT];
+    call->reading.missing = call->flags[FLAG_MISSING];
+    call->reading.encoding = call->flags[FLAG_ENCODING];
+    if (!header)
+        return true;
+    call->reading.header = strcasecmp(header, "yes") == 0 ? GLIA_YES : GLIA_NO;
+    return call->reading.header == GLIA_YES || strcasecmp(header, "no") == 0 ||
+           fail(call, GLIA_ERROR_ARGUMENT, "--header must be yes or no, not \"%s\"", header);
+}
+
+bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv) {
+    call->training = glia_options_default();
+    call->reading = glia_read_options_default();
+    if (!read_flags(call, chosen, argc, argv) || !set_reading(call))
+        return false;
+    call->operands = argv + optind;
+    return call->flags[FLAG_HELP] || (size_t)(argc - optind) == chosen->operand_count ||
+           fail(call, GLIA_ERROR_ARGUMENT, "usage: glia %s %s", chosen->name, chosen->usage);
+}

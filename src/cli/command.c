@@ -1,0 +1,78 @@
+#include "command.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+bool fail(invocation *call, glia_status code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    call->error.code = code;
+    vsnprintf(call->error.message, sizeof call->error.message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool load_model_and_data(invocation *call) {
+    const char *model = call->operands[0];
+    const char *data = call->operands[1];
+    if (glia_is_model_file(data) && !glia_is_model_file(model))
+        return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
+    call->model = glia_model_load(call->context, model, &call->error);
+    if (!call->model)
+        return false;
+    call->reading.schema = glia_model_schema(call->model);
+    call->data = glia_data_read(call->context, data, &call->reading, &call->error);
+    return call->data != NULL;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* Returns 0, or the errno that writing would meet. A file is replaced by way of its folder. */
+static int writing_obstacle(const char *path) {
+    struct stat status;
+    char copy[PATH_MAX];
+    const bool exists = stat(path, &status) == 0;
+    if (!path[0] || (exists && S_ISDIR(status.st_mode)))
+        return exists ? EISDIR : ENOENT;
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+        return errno;
+    if (exists && !S_ISREG(status.st_mode))
+        return 0;
+    snprintf(copy, sizeof copy, "%s", path);
+    if (!exists && path[strlen(path) - 1] == '/')
+        return ENOENT;
+    return access(dirname(copy), W_OK) == 0 ? 0 : errno;
+}
+
+bool check_destination(invocation *call, const char *path, const char *const *inputs,
+                       size_t count) {
+    if (strcmp(path, "-") == 0)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i] && is_same_file(path, inputs[i]))
+            return fail(
+                call, GLIA_ERROR_ARGUMENT,
+                "writing %s would destroy a file that this command uses; choose another name",
+                path);
+    const int obstacle = writing_obstacle(path);
+    return !obstacle || fail(call, GLIA_ERROR_IO, "cannot write %s: %s", path, strerror(obstacle));
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

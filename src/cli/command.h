@@ -1,0 +1,70 @@
+/* What the commands of the tool share: their arguments, the context, and how they end. */
+#ifndef GLIA_CLI_COMMAND_H
+#define GLIA_CLI_COMMAND_H
+
+#include <glia.h>
+
+enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+/* The tool's own flags. Those of training come from the library's table. */
+typedef enum flag {
+    FLAG_OUTPUT,
+    FLAG_MODEL,
+    FLAG_VALIDATION_DATA,
+    FLAG_VALIDATION_LABELS,
+    FLAG_PROBABILITIES,
+    FLAG_HISTORY,
+    FLAG_LABELS,
+    FLAG_HEADER,
+    FLAG_TEXT,
+    FLAG_MISSING,
+    FLAG_ENCODING,
+    FLAG_THREADS,
+    FLAG_HELP,
+    FLAG_COUNT
+} flag;
+
+#define WITH(flag) (1U << (flag))
+#define READING_FLAGS                                                                              \
+    (WITH(FLAG_LABELS) | WITH(FLAG_HEADER) | WITH(FLAG_TEXT) | WITH(FLAG_MISSING) |                \
+     WITH(FLAG_ENCODING))
+
+/* One run of a command. main frees what it holds. */
+typedef struct invocation {
+    char *const *operands;
+    const char *flags[FLAG_COUNT]; /* NULL where not given. */
+    glia_options training;
+    glia_read_options reading;
+    glia_context *context;
+    glia_data *data, *validation;
+    glia_model *model;
+    glia_error error;
+} invocation;
+
+typedef struct command {
+    const char *name, *usage, *summary, *examples;
+    size_t operand_count;
+    unsigned flags;
+    bool trains;
+    bool (*run)(invocation *call);
+} command;
+
+extern const command train_command, predict_command, eval_command, info_command;
+
+/* argv[0] is the command's name. */
+bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv);
+void print_help(const command *chosen);
+
+/* Sets the call's error and returns false. */
+bool fail(invocation *call, glia_status code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Reads the first operand as the model, and the second as data for it. */
+bool load_model_and_data(invocation *call);
+
+/* Fails, before any work is spent, if `path` cannot be written or is one of `inputs`. */
+bool check_destination(invocation *call, const char *path, const char *const *inputs, size_t count);
+
+double seconds_now(void);
+
+#endif

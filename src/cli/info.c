@@ -1,0 +1,119 @@
+#include "command.h"
+#include "print.h"
+
+/* Columns without names, such as pixels, are listed only if there are few. */
+enum { MOST_NAMELESS = 32, MOST_CATEGORIES = 8 };
+
+static void print_categories(glia_column column) {
+    printf("%zu values: ", column.category_count);
+    for (size_t k = 0; k < column.category_count && k < MOST_CATEGORIES; k++) {
+        fputs(k ? ", " : "", stdout);
+        print_text(stdout, column.categories[k]);
+    }
+    puts(column.category_count > MOST_CATEGORIES ? ", ..." : "");
+}
+
+static void print_data_column(glia_column_summary summary, size_t index, int width) {
+    char room[POSITION_SIZE];
+    print_padded(stdout, column_name(summary.column, index, room), width);
+    printf("  %-6s  %7zu  ", summary.column.category_count ? "text" : "number", summary.missing);
+    if (summary.column.category_count > 0)
+        print_categories(summary.column);
+    else if (isnan(summary.mean))
+        puts("none");
+    else
+        printf("%.10g to %.10g, mean %.6g\n", summary.minimum, summary.maximum, summary.mean);
+    if (summary.problem)
+        fprintf(stderr, "glia: note: %s\n", summary.problem);
+}
+
+static void print_data(const glia_data *data) {
+    const glia_data_info info = glia_data_describe(data);
+    const size_t inputs = info.columns - info.target_columns;
+    const bool lists_inputs = inputs <= MOST_NAMELESS || glia_data_column(data, 0).column.name;
+    const size_t first = lists_inputs ? 0 : inputs;
+    char room[POSITION_SIZE];
+    print_word(stdout, "format", info.format);
+    print_data_summary(stdout, data);
+    for (size_t i = 0; info.shape.rank > 1 && i < info.shape.rank; i++)
+        printf("%s%zu%s", i ? "x" : "shape: ", info.shape.sizes[i],
+               i + 1 < info.shape.rank ? "" : "\n");
+    int width = wider(0, "column");
+    for (size_t i = first; i < info.columns; i++)
+        width = wider(width, column_name(glia_data_column(data, i).column, i, room));
+    if (first < info.columns)
+        printf("\n%-*s  type    missing  values\n", width, "column");
+    for (size_t i = first; i < info.columns; i++)
+        print_data_column(glia_data_column(data, i), i, width);
+}
+
+typedef glia_column column_function(const glia_model *model, size_t index);
+
+static void print_model_columns(const glia_model *model, const char *heading,
+                                column_function *column_at, size_t count) {
+    char room[POSITION_SIZE];
+    if (count > MOST_NAMELESS && !column_at(model, 0).name)
+        return;
+    int width = wider(0, heading);
+    for (size_t i = 0; i < count; i++)
+        width = wider(width, column_name(column_at(model, i), i, room));
+    printf("\n%-*s  holds\n", width, heading);
+    for (size_t i = 0; i < count; i++) {
+        const glia_column column = column_at(model, i);
+        print_padded(stdout, column_name(column, i, room), width + 2);
+        if (column.category_count > 0)
+            print_categories(column);
+        else
+            puts("numbers");
+    }
+}
+
+static void print_model(const glia_model *model, bool with_history) {
+    const glia_model_info info = glia_model_describe(model);
+    print_model_summary(stdout, model);
+    printf("\n%-24s %9s %9s %11s\n", "layer", "inputs", "outputs", "parameters");
+    for (size_t i = 0; i < info.layers; i++) {
+        const glia_layer_info layer = glia_model_layer(model, i);
+        printf("%-24s %9zu %9zu %11zu\n", layer.text, layer.inputs, layer.outputs,
+               layer.weights + layer.biases);
+    }
+    print_model_columns(model, "input", glia_model_input, info.inputs);
+    print_model_columns(model, "target", glia_model_target, info.targets);
+    for (size_t i = 0; i < info.setting_count; i++) {
+        fputs(i ? "--" : "\noption              value\n--", stdout);
+        print_padded(stdout, info.settings[i].name, 18);
+        print_text(stdout, info.settings[i].value);
+        putchar('\n');
+    }
+    for (size_t i = 0; with_history && i < info.epochs; i++) {
+        if (i == 0)
+            printf("\nepoch          loss%s\n", info.validation_rows ? "  validation_loss" : "");
+        printf("%5zu %13.6g", i + 1, info.history[i].loss);
+        if (info.validation_rows)
+            printf(" %16.6g", info.history[i].validation_loss);
+        putchar('\n');
+    }
+}
+
+static bool run(invocation *call) {
+    const char *path = call->operands[0];
+    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY])
+        call->model = glia_model_load(call->context, path, &call->error);
+    else
+        call->data = glia_data_read(call->context, path, &call->reading, &call->error);
+    if (call->model)
+        print_model(call->model, call->flags[FLAG_HISTORY]);
+    if (call->data)
+        print_data(call->data);
+    return call->model || call->data;
+}
+
+const command info_command = {.name = "info",
+                              .usage = "DATA_OR_MODEL",
+                              .summary =
+                                  "Show how a data file is understood, or what a model holds.",
+                              .examples = "  glia info penguins.csv\n"
+                                          "  glia info penguins.glia --history\n",
+                              .operand_count = 1,
+                              .flags = WITH(FLAG_HISTORY) | READING_FLAGS,
+                              .run = run};

@@ -1,0 +1,86 @@
+/* The glia tool: choosing a command, running it, and reporting how it ended. */
+#include "command.h"
+#include "print.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const command *const commands[] = {&train_command, &predict_command, &eval_command,
+                                          &info_command, NULL};
+
+static const command *find_command(const char *name) {
+    const command *const *at = commands;
+    while (*at && strcmp((*at)->name, name) != 0)
+        at++;
+    return *at;
+}
+
+static void print_overview(FILE *out) {
+    fputs("glia trains and runs feedforward neural networks.\n\nUsage:\n", out);
+    for (const command *const *at = commands; *at; at++)
+        fprintf(out, "  glia %s %s\n", (*at)->name, (*at)->usage);
+    fputs("  glia --version\n\nEach command has --help, with examples.\n", out);
+}
+
+static void print_note(void *user, const char *message) {
+    (void)user;
+    fprintf(stderr, "glia: note: %s\n", message);
+}
+
+static bool make_context(invocation *call) {
+    glia_context_options options = glia_context_options_default();
+    const char *threads = call->flags[FLAG_THREADS];
+    options.note = print_note;
+    if (threads) {
+        char *end;
+        const long count = strtol(threads, &end, 10);
+        if (end == threads || *end || count < 0)
+            return fail(call, GLIA_ERROR_ARGUMENT, "--threads must be a whole number, not \"%s\"",
+                        threads);
+        options.threads = (size_t)count;
+    }
+    call->context = glia_context_new(&options, &call->error);
+    return call->context != NULL;
+}
+
+static bool run_command(invocation *call, int argc, char **argv) {
+    const bool wants_help =
+        !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    const command *chosen = find_command(argv[wants_help && argc > 2 ? 2 : 1]);
+    if (strcmp(argv[1], "--version") == 0) {
+        const char *kernels = glia_simd_name(&call->error);
+        return kernels && printf("glia %s (%s)\n", GLIA_VERSION, kernels) > 0;
+    }
+    if (!chosen && !wants_help)
+        return fail(call, GLIA_ERROR_ARGUMENT, "there is no command \"%s\"; see glia --help",
+                    argv[1]);
+    if (!wants_help && !parse_arguments(call, chosen, argc - 1, argv + 1))
+        return false;
+    if (!chosen)
+        print_overview(stdout);
+    else if (wants_help || call->flags[FLAG_HELP])
+        print_help(chosen);
+    else
+        return make_context(call) && chosen->run(call);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return STATUS_USAGE;
+    }
+    invocation call = {0};
+    bool ok = run_command(&call, argc, argv);
+    if (ok && (fflush(stdout) != 0 || ferror(stdout)))
+        ok = fail(&call, GLIA_ERROR_IO, "cannot write standard output: %s", strerror(errno));
+    glia_model_free(call.model);
+    glia_data_free(call.validation);
+    glia_data_free(call.data);
+    glia_context_free(call.context);
+    if (ok)
+        return STATUS_OK;
+    print_word(stderr, "glia", call.error.message);
+    return call.error.code == GLIA_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
+}

@@ -1,0 +1,34 @@
+#include "command.h"
+#include "print.h"
+
+#include <string.h>
+
+static bool run(invocation *call) {
+    const char *output = call->flags[FLAG_OUTPUT] ? call->flags[FLAG_OUTPUT] : "-";
+    const char *const inputs[] = {call->operands[0], call->operands[1], call->flags[FLAG_LABELS]};
+    if (!check_destination(call, output, inputs, sizeof inputs / sizeof *inputs) ||
+        !load_model_and_data(call))
+        return false;
+    const double start = seconds_now();
+    glia_predictions *predictions =
+        (call->flags[FLAG_PROBABILITIES] ? glia_model_predict_probabilities : glia_model_predict)(
+            call->model, call->data, &call->error);
+    const double seconds = seconds_now() - start;
+    const bool ok = predictions && glia_predictions_save(predictions, output, &call->error);
+    if (ok && strcmp(output, "-") != 0) {
+        print_count(stdout, "rows", predictions->rows);
+        printf("predict_seconds: %.3f\n", seconds);
+    }
+    glia_predictions_free(predictions);
+    return ok;
+}
+
+const command predict_command = {
+    .name = "predict",
+    .usage = "MODEL DATA [-o FILE] [--probabilities]",
+    .summary = "Write a prediction for each row, as CSV.",
+    .examples = "  glia predict penguins.glia new.csv\n"
+                "  glia predict penguins.glia - --probabilities -o answers.csv < new.csv\n",
+    .operand_count = 2,
+    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_THREADS) | READING_FLAGS,
+    .run = run};

@@ -1,0 +1,98 @@
+#include "print.h"
+
+#include <stdlib.h>
+
+void print_text(FILE *out, const char *text) {
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        const bool wide_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+        fputc(wide_control || *at < 0x20 || *at == 0x7f ? '?' : *at, out);
+        at += wide_control;
+    }
+}
+
+static size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xc0) != 0x80;
+    return width;
+}
+
+int wider(int width, const char *text) {
+    enum { WIDEST = 60 };
+    const size_t own = text_width(text);
+    return own > (size_t)width && own <= WIDEST ? (int)own : width;
+}
+
+void print_padded(FILE *out, const char *text, int width) {
+    const size_t used = text_width(text);
+    const int spaces = used < (size_t)abs(width) ? abs(width) - (int)used : 0;
+    fprintf(out, "%*s", width < 0 ? spaces : 0, "");
+    print_text(out, text);
+    fprintf(out, "%*s", width < 0 ? 0 : spaces, "");
+}
+
+void print_word(FILE *out, const char *name, const char *value) {
+    print_text(out, name);
+    fputs(": ", out);
+    print_text(out, value);
+    fputc('\n', out);
+}
+
+void print_count(FILE *out, const char *name, size_t value) {
+    fprintf(out, "%s: %zu\n", name, value);
+}
+
+void print_real(FILE *out, const char *name, double value) {
+    if (!isnan(value))
+        fprintf(out, "%s: %.6g\n", name, value);
+}
+
+const char *column_name(glia_column column, size_t index, char room[POSITION_SIZE]) {
+    snprintf(room, POSITION_SIZE, "%zu", index + 1);
+    return column.name && column.name[0] ? column.name : room;
+}
+
+void print_data_summary(FILE *out, const glia_data *data) {
+    const glia_data_info info = glia_data_describe(data);
+    print_count(out, "rows", info.rows);
+    print_count(out, "columns", info.columns);
+    print_count(out, "missing", info.missing);
+}
+
+static void print_targets(FILE *out, const glia_model *model, size_t count) {
+    const glia_column first = glia_model_target(model, 0);
+    if (count > 1)
+        print_count(out, "targets", count);
+    for (size_t i = 0; first.name && i < count; i++) {
+        char room[POSITION_SIZE];
+        fputs(i ? "," : "target: ", out);
+        print_text(out, column_name(glia_model_target(model, i), i, room));
+        fputs(i + 1 < count ? "" : "\n", out);
+    }
+    if (first.category_count > 0)
+        print_count(out, "classes", first.category_count);
+}
+
+void print_model_summary(FILE *out, const glia_model *model) {
+    const glia_model_info info = glia_model_describe(model);
+    print_word(out, "model", info.kind);
+    print_word(out, "task", info.task == GLIA_CLASSIFICATION ? "classification" : "regression");
+    print_targets(out, model, info.targets);
+    print_count(out, "inputs", info.inputs);
+    for (size_t i = 0; i < info.layers; i++)
+        fprintf(out, "%s%s", i ? "," : "layers: ", glia_model_layer(model, i).text);
+    fputc('\n', out);
+    print_count(out, "parameters", info.parameters);
+    print_count(out, "training_rows", info.training_rows);
+    if (info.validation_rows > 0)
+        print_count(out, "validation_rows", info.validation_rows);
+    print_count(out, "epochs", info.epochs);
+    print_word(out, "stopped", glia_stop_describe(info.stop));
+    if (info.best_epoch > 0)
+        print_count(out, "best_epoch", info.best_epoch);
+    if (info.epochs > 0) {
+        const glia_epoch kept = info.history[(info.best_epoch ? info.best_epoch : info.epochs) - 1];
+        print_real(out, "loss", kept.loss);
+        print_real(out, "validation_loss", kept.validation_loss);
+    }
+}

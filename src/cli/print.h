@@ -1,0 +1,30 @@
+/* Printing results. Names and labels come from users' files, so none reaches a terminal raw. */
+#ifndef GLIA_CLI_PRINT_H
+#define GLIA_CLI_PRINT_H
+
+#include <glia.h>
+
+#include <stdio.h>
+
+/* Shows each control character as "?". */
+void print_text(FILE *out, const char *text);
+
+/* The width of a table's column after `text` joins it. Very long text juts out instead. */
+int wider(int width, const char *text);
+
+/* Text padded with spaces to `width`, on the right or, if that is negative, on the left. */
+void print_padded(FILE *out, const char *text, int width);
+
+/* "name: value" lines. A NaN prints nothing. */
+void print_word(FILE *out, const char *name, const char *value);
+void print_count(FILE *out, const char *name, size_t value);
+void print_real(FILE *out, const char *name, double value);
+
+/* A column's name, or its position from 1 written into `room`. */
+enum { POSITION_SIZE = 24 };
+const char *column_name(glia_column column, size_t index, char room[POSITION_SIZE]);
+
+void print_data_summary(FILE *out, const glia_data *data);
+void print_model_summary(FILE *out, const glia_model *model);
+
+#endif

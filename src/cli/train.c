@@ -1,0 +1,108 @@
+#include "command.h"
+#include "print.h"
+#include "progress.h"
+
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef glia_model *fit_function(const glia_data *data, const glia_options *options,
+                                 glia_error *error);
+
+static fit_function *choose_model(invocation *call) {
+    const char *name = call->flags[FLAG_MODEL];
+    if (!name || strcasecmp(name, "mlp") == 0)
+        return glia_fit_mlp;
+    if (strcasecmp(name, "perceptron") == 0)
+        return glia_fit_perceptron;
+    fail(call, GLIA_ERROR_ARGUMENT, "--model must be mlp or perceptron, not \"%s\"", name);
+    return NULL;
+}
+
+/* Unless the user keeps checkpoints, one is written only on Ctrl-C: over the one that was resumed,
+ * or else under a name that is free. */
+static void choose_checkpoint(glia_options *options, const char *output, char name[PATH_MAX]) {
+    if (options->checkpoint)
+        return;
+    const bool is_stream = strcmp(output, "-") == 0 || strncmp(output, "/dev/", 5) == 0;
+    const char *stem = is_stream ? "glia" : output;
+    snprintf(name, PATH_MAX, "%s.checkpoint", stem);
+    for (unsigned number = 2; access(name, F_OK) == 0; number++)
+        snprintf(name, PATH_MAX, "%s.checkpoint%u", stem, number);
+    options->checkpoint =
+        options->resume && glia_is_model_file(options->resume) ? options->resume : name;
+    if (options->checkpoint_every == GLIA_AUTO)
+        options->checkpoint_every = 0;
+}
+
+static bool check_files(invocation *call) {
+    const char *output = call->flags[FLAG_OUTPUT];
+    const char *checkpoint = call->training.checkpoint;
+    const char *const inputs[] = {call->operands[0], call->flags[FLAG_LABELS],
+                                  call->flags[FLAG_VALIDATION_DATA],
+                                  call->flags[FLAG_VALIDATION_LABELS], output};
+    const size_t count = sizeof inputs / sizeof *inputs;
+    if (!output)
+        return fail(call, GLIA_ERROR_ARGUMENT,
+                    "name the model's file with -o, as in -o model.glia");
+    if (call->flags[FLAG_VALIDATION_LABELS] && !call->flags[FLAG_VALIDATION_DATA])
+        return fail(call, GLIA_ERROR_ARGUMENT, "--validation-labels needs --validation-data");
+    if (glia_is_model_file(call->operands[0]))
+        return fail(call, GLIA_ERROR_ARGUMENT, "%s is a model, not data", call->operands[0]);
+    return check_destination(call, output, inputs, count - 1) &&
+           (!checkpoint || check_destination(call, checkpoint, inputs, count));
+}
+
+static bool read_data(invocation *call) {
+    const char *validation = call->flags[FLAG_VALIDATION_DATA];
+    call->data = glia_data_read(call->context, call->operands[0], &call->reading, &call->error);
+    if (!call->data || !validation)
+        return call->data != NULL;
+    call->reading.labels = call->flags[FLAG_VALIDATION_LABELS];
+    call->validation = glia_data_read(call->context, validation, &call->reading, &call->error);
+    call->training.validation_data = call->validation;
+    return call->validation != NULL;
+}
+
+static bool run(invocation *call) {
+    fit_function *fit = choose_model(call);
+    if (!fit || !check_files(call) || !read_data(call))
+        return false;
+    const char *output = call->flags[FLAG_OUTPUT];
+    glia_options options = call->training;
+    char checkpoint[PATH_MAX];
+    progress_bar bar;
+    choose_checkpoint(&options, output, checkpoint);
+    progress_start(&bar, &options);
+    const double start = seconds_now();
+    call->model = fit(call->data, &options, &call->error);
+    const double seconds = seconds_now() - start;
+    progress_finish(&bar);
+    if (call->model && glia_model_describe(call->model).stop == GLIA_STOP_CALLBACK)
+        return fail(
+            call, GLIA_ERROR_IO,
+            "interrupted, so %s was not written. The work so far is in %s, which serves as a "
+            "model; to go on, run the same command with --resume %s",
+            output, options.checkpoint, options.checkpoint);
+    if (!call->model || !glia_model_save(call->model, output, &call->error))
+        return false;
+    FILE *results = strcmp(output, "-") == 0 ? stderr : stdout;
+    print_data_summary(results, call->data);
+    print_model_summary(results, call->model);
+    fprintf(results, "train_seconds: %.3f\n", seconds);
+    return true;
+}
+
+const command train_command = {
+    .name = "train",
+    .usage = "DATA -o MODEL [options]",
+    .summary = "Train a model on a CSV, IDX or NPY file. Ctrl-C keeps the work in a checkpoint.",
+    .examples = "  glia train penguins.csv --target species -o penguins.glia\n"
+                "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
+                "  glia train gate.csv --model perceptron -o gate.glia\n",
+    .operand_count = 1,
+    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
+             WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_THREADS) | READING_FLAGS,
+    .trains = true,
+    .run = run};

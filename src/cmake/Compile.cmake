@@ -1,0 +1,47 @@
+# How glia's own targets are compiled. Every setting is private to a target, so none reaches a
+# project that includes glia.
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "glia needs GCC or Clang, for their vector extensions")
+endif()
+
+function(glia_set_up target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(GLIA_STRICT)
+    target_compile_options(${target} PRIVATE -Werror -Wpedantic -Wshadow -Wstrict-prototypes
+                           -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
+  endif()
+endfunction()
+
+# For the product's code, as against the tests.
+function(glia_set_up_strictly target)
+  glia_set_up(${target})
+  if(GLIA_STRICT)
+    target_compile_options(${target} PRIVATE -Wconversion -Wdouble-promotion -Wcast-qual
+                           -Wwrite-strings)
+  endif()
+endfunction()
+
+# For the library's code. NaN marks a missing value and results must not depend on inlining, so a
+# parent's -ffast-math is overridden. A parent with no build type still gets a fast library.
+function(glia_set_up_library target)
+  glia_set_up_strictly(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${glia_SOURCE_DIR}/include ${glia_SOURCE_DIR}/src)
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                         -fno-trapping-math $<$<CONFIG:>:-O3>
+                         $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+endfunction()
+
+# One table of kernels as the object library glia_NAME, with further arguments as its flags.
+# Kernels are always optimised: without inlining they are a hundred times slower.
+function(glia_add_kernels name lanes)
+  set(sources encode.c loss.c multiply.c multiply_rows.c pointwise.c table.c transpose.c)
+  list(TRANSFORM sources PREPEND ${glia_SOURCE_DIR}/src/simd/)
+  add_library(glia_${name} OBJECT ${sources})
+  glia_set_up_library(glia_${name})
+  target_compile_definitions(glia_${name} PRIVATE GLIA_TABLE=${name} GLIA_LANES=${lanes})
+  target_compile_options(glia_${name} PRIVATE -O3 ${ARGN})
+endfunction()

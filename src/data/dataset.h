@@ -1,0 +1,89 @@
+/* A data set is some row-major blocks of cells, side by side. A text cell holds the number of its
+ * word in the column's dictionary. */
+#ifndef GLIA_DATA_DATASET_H
+#define GLIA_DATA_DATASET_H
+
+#include "base/dictionary.h"
+#include "simd/kernels.h"
+
+/* What a block knows of each of its columns, beyond the cells. */
+typedef struct glia_heading {
+    const char *name;      /* NULL without a header; "" where the header's cell is empty. */
+    glia_dictionary words; /* Empty for a numeric column. */
+    const char *problem;   /* A message, raised only if the column is used. */
+} glia_heading;
+
+typedef struct glia_data_block {
+    glia_cells cells;
+    glia_heading *headings; /* NULL for numbers without names. */
+    glia_shape shape;
+    bool is_target;
+    bool is_integer;     /* Stored in an integer type. */
+    size_t first_column; /* Set by glia_data_add. */
+} glia_data_block;
+
+struct glia_data {
+    glia_arena arena;
+    const char *name; /* For messages. */
+    const char *format;
+    size_t rows, columns, target_columns;
+    glia_buffer blocks;        /* glia_data_block[] */
+    glia_dictionary names;     /* Of the columns that have one, */
+    glia_buffer named_columns; /* and their positions, size_t[]. */
+};
+
+glia_data *glia_data_new(glia_context *context, const char *name, glia_error *error);
+
+/* Refuses sizes past the limits. `name` says whose they are. */
+bool glia_data_check_size(const char *name, size_t rows, size_t columns, glia_error *error);
+
+/* Sets a block to the right of the others. */
+bool glia_data_add(glia_data *data, glia_data_block block, size_t rows, glia_error *error);
+
+/* One for each column, with empty dictionaries. */
+glia_heading *glia_data_new_headings(glia_data *data, size_t columns, glia_error *error);
+
+/* The cell that stands for a word; NaN for the empty one. */
+bool glia_heading_add_word(glia_heading *heading, glia_span word, double *cell, glia_error *error);
+
+typedef struct glia_data_view {
+    const glia_data_block *block;
+    glia_cells cells; /* From this column to the end of its block. */
+    const char *name;
+    const glia_dictionary *words; /* NULL for a numeric column. */
+    const char *problem;
+} glia_data_view;
+
+glia_data_view glia_data_view_of(const glia_data *data, size_t column);
+
+/* Whether the inputs have names. */
+bool glia_data_is_named(const glia_data *data);
+
+/* By its exact name, or else the only one that differs in case alone. SIZE_MAX if there is none. */
+size_t glia_data_find(const glia_data *data, glia_span name);
+
+/* For messages: `column "age"`, or `column 3`. */
+typedef struct glia_column_label {
+    char text[96];
+} glia_column_label;
+
+glia_column_label glia_label_column(const char *name, size_t index);
+
+static inline size_t glia_cell_size(glia_type type) {
+    return type == GLIA_UINT8 ? 1 : type == GLIA_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+static inline double glia_cell(const glia_cells *cells, size_t row, size_t column) {
+    const void *start = (const char *)cells->first + row * cells->row_size;
+    if (cells->type == GLIA_UINT8)
+        return ((const uint8_t *)start)[column];
+    return cells->type == GLIA_DOUBLE ? ((const double *)start)[column]
+                                      : (double)((const float *)start)[column];
+}
+
+/* A whole array as cells. */
+static inline glia_cells glia_cells_of(const void *values, glia_type type, size_t columns) {
+    return (glia_cells){values, type, columns, columns * glia_cell_size(type)};
+}
+
+#endif

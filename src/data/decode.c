@@ -1,0 +1,59 @@
+#include "data/decode.h"
+
+#include <string.h>
+
+/* A unit's output on a scale from 0, for off, to 1. */
+static float level(const glia_side *targets, float output) {
+    return targets->off == 0 ? output : (output + 1) / 2;
+}
+
+size_t glia_decode_class(const glia_side *targets, const glia_field *field, const float *outputs) {
+    const float *units = outputs + field->first_feature;
+    if (field->features == 1)
+        return level(targets, units[0]) > 0.5F;
+    size_t best = 0;
+    float highest = units[0];
+    for (size_t k = 1; k < field->features; k++) {
+        best = units[k] > highest ? k : best;
+        highest = units[k] > highest ? units[k] : highest;
+    }
+    return best;
+}
+
+/* Units that each judge one class against the rest need not add up to one by themselves. */
+static void normalise(float *scores, size_t count) {
+    float sum = 0;
+    for (size_t k = 0; k < count; k++)
+        sum += scores[k];
+    for (size_t k = 0; k < count; k++)
+        scores[k] = sum == 0 ? 1 / (float)count : scores[k] / sum;
+}
+
+static void decode_scores(const glia_schema *schema, const glia_field *field, const float *units,
+                          float *scores) {
+    if (field->features == 1) {
+        scores[1] = level(&schema->targets, units[0]);
+        scores[0] = 1 - scores[1];
+        return;
+    }
+    for (size_t k = 0; k < field->features; k++)
+        scores[k] = level(&schema->targets, units[k]);
+    if (glia_schema_has_probabilities(schema))
+        normalise(scores, field->features);
+}
+
+void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded) {
+    const glia_side *targets = &schema->targets;
+    if (schema->task == GLIA_REGRESSION) {
+        for (size_t j = 0; j < targets->columns; j++)
+            decoded[j] = (float)glia_decode_number(targets, outputs, j);
+    } else if (schema->output == GLIA_SOFTMAX) {
+        memcpy(decoded, outputs, targets->features * sizeof *decoded);
+    } else {
+        for (size_t i = 0; i < targets->field_count; i++) {
+            const glia_field *field = &targets->fields[i];
+            decode_scores(schema, field, outputs + field->first_feature, decoded);
+            decoded += field->categories.count;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+/* Turning a row of the network's outputs back into the user's units and classes. */
+#ifndef GLIA_DATA_DECODE_H
+#define GLIA_DATA_DECODE_H
+
+#include "data/schema.h"
+
+/* One target of a regression. */
+static inline double glia_decode_number(const glia_side *targets, const float *outputs,
+                                        size_t column) {
+    const double scale = targets->scaling.scale[column];
+    return targets->scaling.centre[column] + (scale != 0 ? (double)outputs[column] / scale : 0);
+}
+
+/* The index of a target's class. A tie goes to the earlier one. */
+size_t glia_decode_class(const glia_side *targets, const glia_field *field, const float *outputs);
+
+/* Writes glia_schema_outputs numbers: the targets, or a score for each class. */
+void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded);
+
+#endif

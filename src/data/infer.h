@@ -1,0 +1,38 @@
+/* Working a schema out from training data. What is kept goes in `arena`, the rest in `scratch`. */
+#ifndef GLIA_DATA_INFER_H
+#define GLIA_DATA_INFER_H
+
+#include "data/binding.h"
+#include "data/roles.h"
+
+/* Row numbers of a data set. */
+typedef struct glia_row_list {
+    uint32_t *rows;
+    size_t count;
+} glia_row_list;
+
+typedef struct glia_inference {
+    glia_schema *schema;
+    glia_arena *arena, *scratch;
+    const glia_data *data;
+} glia_inference;
+
+/* The task, unless `task` names it, and the targets' fields with their classes. */
+bool glia_infer_targets(const glia_inference *job, glia_column_list columns, glia_task task,
+                        glia_error *error);
+
+/* The inputs' fields, with the categories that the training rows hold. */
+bool glia_infer_inputs(const glia_inference *job, glia_column_list columns, glia_row_list training,
+                       glia_error *error);
+
+/* Adds a numeric column, joined to the last field where both are nameless neighbours. */
+bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,
+                        glia_error *error);
+
+/* These fit the scaling of a bound side to the training rows. Targets need their output set. */
+bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *inputs,
+                            glia_row_list training, glia_scale scale, glia_error *error);
+bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targets,
+                             glia_row_list training, glia_scale scale, glia_error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "data/infer.h"
+
+#include "base/error.h"
+#include "data/categories.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each category costs an input of the network, so only the commonest are kept. A column with more
+ * than a handful, most of which stand in one row alone, names rows rather than describing them. */
+enum { MOST_CATEGORIES = 1000, HANDFUL = 20 };
+
+typedef struct tally {
+    const char *word;
+    size_t rows;
+} tally;
+
+static int commonest_first(const void *left, const void *right) {
+    const tally *a = left;
+    const tally *b = right;
+    return a->rows != b->rows ? (a->rows < b->rows) - (a->rows > b->rows)
+                              : strcmp(a->word, b->word);
+}
+
+/* Sorts the column's words by their training rows; returns how many rows have a word. */
+static size_t count_words(glia_data_view view, glia_row_list training, tally *tallies) {
+    size_t filled = 0;
+    for (size_t i = 0; i < view.words->count; i++)
+        tallies[i].word = glia_dictionary_words(view.words)[i];
+    for (size_t i = 0; i < training.count; i++) {
+        const double cell = glia_cell(&view.cells, training.rows[i], 0);
+        if (!isnan(cell)) {
+            tallies[(size_t)cell].rows++;
+            filled++;
+        }
+    }
+    qsort(tallies, view.words->count, sizeof *tallies, commonest_first);
+    return filled;
+}
+
+static bool leave_out(const glia_data *data, size_t column, const char *reason) {
+    glia_note(data->arena.context, "%s: %s is left out: %s", data->name,
+              glia_label_column(glia_data_view_of(data, column).name, column).text, reason);
+    return true;
+}
+
+static bool infer_text(const glia_inference *job, size_t column, glia_row_list training,
+                       glia_error *error) {
+    const glia_data *data = job->data;
+    const glia_data_view view = glia_data_view_of(data, column);
+    tally *tallies = glia_allocate(job->scratch, view.words->count + 1, sizeof *tallies, error);
+    if (!tallies)
+        return false;
+    const size_t filled = count_words(view, training, tallies);
+    size_t seen = 0;
+    while (tallies[seen].rows > 0)
+        seen++;
+    if (seen == 0)
+        return leave_out(data, column, "it is empty in the training rows");
+    if (seen > HANDFUL && seen > filled / 2)
+        return leave_out(data, column, "it is text that hardly repeats, such as IDs or dates");
+    if (seen > MOST_CATEGORIES)
+        glia_note(data->arena.context,
+                  "%s: %s has %zu values; all but the commonest %d count as one", data->name,
+                  glia_label_column(view.name, column).text, seen, MOST_CATEGORIES);
+    const char *words[MOST_CATEGORIES];
+    const size_t kept = glia_min(seen, MOST_CATEGORIES);
+    for (size_t i = 0; i < kept; i++)
+        words[i] = tallies[i].word;
+    glia_field *field =
+        glia_side_add(&job->schema->inputs, job->arena, view.name, column, 1, error);
+    return field && glia_set_text_categories(field, words, kept, error);
+}
+
+bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,
+                        glia_error *error) {
+    const char *name = glia_data_view_of(job->data, column).name;
+    glia_field *last = side->field_count ? &side->fields[side->field_count - 1] : NULL;
+    if (name || !last || last->name || last->categories.count ||
+        last->source + last->columns != column || column == job->schema->source_columns)
+        return glia_side_add(side, job->arena, name, column, 1, error) != NULL;
+    last->columns++;
+    return true;
+}
+
+static bool infer_input(const glia_inference *job, size_t column, glia_row_list training,
+                        glia_error *error) {
+    const glia_data_view view = glia_data_view_of(job->data, column);
+    double first;
+    if (!glia_check_column(view, error))
+        return false;
+    if (view.words)
+        return infer_text(job, column, training, error);
+    if (view.name && glia_distinct_numbers(&view.cells, job->data->rows, &first, 0) == 0)
+        return leave_out(job->data, column, "it is empty");
+    return glia_infer_numbers(job, &job->schema->inputs, column, error);
+}
+
+/* An upper bound, which stays small for images and other wide arrays. */
+static size_t count_fields(const glia_data *data, glia_column_list columns) {
+    size_t count = 0;
+    for (size_t i = 0; i < columns.count; i++) {
+        const glia_data_block *block = glia_data_view_of(data, columns.columns[i]).block;
+        count += i == 0 || block->headings || columns.columns[i] == block->first_column ||
+                 columns.columns[i] != columns.columns[i - 1] + 1;
+    }
+    return count;
+}
+
+bool glia_infer_inputs(const glia_inference *job, glia_column_list columns, glia_row_list training,
+                       glia_error *error) {
+    glia_side *inputs = &job->schema->inputs;
+    if (!glia_side_reserve(inputs, job->arena, count_fields(job->data, columns), error))
+        return false;
+    for (size_t i = 0; i < columns.count; i++)
+        if (!infer_input(job, columns.columns[i], training, error))
+            return false;
+    if (inputs->field_count == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s: every input column is empty or is text that hardly repeats",
+                         job->data->name);
+    if (!glia_side_plan(inputs, job->arena, error))
+        return false;
+    const glia_data_block *block = glia_data_view_of(job->data, 0).block;
+    if (block->shape.rank > 1 && inputs->categories == 0 &&
+        inputs->columns == block->cells.columns && inputs->columns == job->schema->source_columns)
+        job->schema->shape = block->shape;
+    return true;
+}

@@ -1,0 +1,107 @@
+#include "data/match.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+static size_t columns_beside_labels(const glia_data *data) {
+    return data->columns - data->target_columns;
+}
+
+static bool has_field_named(const glia_side *side, const char *name) {
+    for (size_t i = 0; i < side->field_count; i++)
+        if (side->fields[i].name && strcmp(side->fields[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A column that differs only in case will do, unless it is another field's very own. */
+static bool find_by_name(const glia_schema *schema, const char *name, const glia_data *data,
+                         size_t *column) {
+    *column = glia_data_find(data, glia_span_of(name));
+    if (*column == SIZE_MAX)
+        return false;
+    const char *found = glia_data_view_of(data, *column).name;
+    return strcmp(found, name) == 0 ||
+           !(has_field_named(&schema->inputs, found) || has_field_named(&schema->targets, found));
+}
+
+/* The columns of the training data before `position` that were targets. */
+static size_t targets_before(const glia_schema *schema, size_t position) {
+    size_t count = 0;
+    for (size_t i = 0; i < schema->targets.field_count; i++)
+        if (schema->targets.fields[i].source < position)
+            count += schema->targets.fields[i].columns;
+    return count;
+}
+
+static bool same_images(glia_shape a, glia_shape b) {
+    for (size_t i = 0; a.rank > 1 && b.rank > 1 && i < GLIA_MAX_RANK; i++)
+        if ((i < a.rank ? a.sizes[i] : 1) != (i < b.rank ? b.sizes[i] : 1))
+            return false;
+    return true;
+}
+
+/* Only the positions in a damaged model file can fail this. */
+static bool check_inside(const glia_field *field, const glia_data *data, size_t column,
+                         glia_error *error) {
+    return glia_plus(column, field->columns) <= data->columns ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has too few columns for the model", data->name);
+}
+
+/* The data may be laid out as the training data was, or without its targets, or as the inputs
+ * alone. Each is told by its number of columns. */
+static bool find_by_position(const glia_schema *schema, const glia_field *field,
+                             const glia_data *data, size_t *column, glia_error *error) {
+    const size_t given = columns_beside_labels(data);
+    const glia_shape shape = glia_data_view_of(data, 0).block->shape;
+    if (!same_images(schema->shape, shape))
+        return GLIA_FAIL(
+            error, GLIA_ERROR_DATA, "%s has images of %zu x %zu, but the model takes %zu x %zu%s",
+            data->name, shape.sizes[0], shape.sizes[1], schema->shape.sizes[0],
+            schema->shape.sizes[1],
+            shape.rank > 2 || schema->shape.rank > 2 ? "; check the channels too" : "");
+    if (given == schema->source_columns)
+        *column = field->source;
+    else if (given == schema->inputs.columns)
+        *column = field->first_column;
+    else if (given == schema->source_columns - targets_before(schema, schema->source_columns))
+        *column = field->source - targets_before(schema, field->source);
+    else
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s has %zu columns, but the model takes %zu inputs, and there are no "
+                         "names to match them by",
+                         data->name, given, schema->inputs.columns);
+    return check_inside(field, data, *column, error);
+}
+
+bool glia_match_input(const glia_schema *schema, const glia_field *field, const glia_data *data,
+                      size_t *column, glia_error *error) {
+    if (!field->name || !glia_data_is_named(data))
+        return find_by_position(schema, field, data, column, error);
+    return find_by_name(schema, field->name, data, column) ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no column \"%.60s\", which the model needs",
+                     data->name, field->name);
+}
+
+bool glia_match_target(const glia_schema *schema, const glia_field *field, const glia_data *data,
+                       size_t *column, glia_error *error) {
+    if (field->name && find_by_name(schema, field->name, data, column))
+        return true;
+    const bool nameless = !schema->targets.fields[0].name;
+    const bool placed_before = field->source < schema->source_columns &&
+                               columns_beside_labels(data) == schema->source_columns;
+    if (data->target_columns == schema->targets.columns &&
+        (nameless || data->target_columns == 1 || !glia_data_view_of(data, data->columns - 1).name))
+        *column = columns_beside_labels(data) + field->first_column;
+    else if (data->target_columns == 0 && placed_before && (nameless || !glia_data_is_named(data)))
+        *column = field->source;
+    else if (field->name)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no column \"%.60s\", which is the target",
+                         data->name, field->name);
+    else
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s comes with %zu target columns, but the model has %zu; see --labels",
+                         data->name, data->target_columns, schema->targets.columns);
+    return check_inside(field, data, *column, error);
+}

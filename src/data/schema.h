@@ -1,0 +1,63 @@
+/* The columns that a model takes and predicts, and how each is turned into the network's numbers.
+ */
+#ifndef GLIA_DATA_SCHEMA_H
+#define GLIA_DATA_SCHEMA_H
+
+#include "base/dictionary.h"
+#include "simd/kernels.h"
+
+/* One column, or a run of numeric columns that have no names. */
+typedef struct glia_field {
+    const char *name; /* May be NULL. */
+    size_t source;    /* Its position in the training data. */
+    size_t columns;
+    glia_dictionary categories; /* Sorted; empty for numbers. */
+    bool numbered;              /* The categories are numbers, and are matched by value. */
+
+    size_t first_column;            /* Among the side's columns. */
+    size_t first_feature, features; /* In an encoded row. */
+} glia_field;
+
+/* The inputs or the targets. */
+typedef struct glia_side {
+    glia_field *fields;
+    size_t field_count, columns, features;
+    size_t categories;    /* Over all the fields. */
+    glia_scaling scaling; /* One entry for each column. */
+    float off;            /* A category is 1 where it is present, and this elsewhere. */
+} glia_side;
+
+struct glia_schema {
+    glia_side inputs, targets;
+    glia_task task;
+    glia_shape shape;      /* Of an image that is the whole input; else rank 0. */
+    size_t source_columns; /* Of the training data, without targets that were given apart. */
+    glia_activation output;
+};
+
+/* Makes room for at most `count` fields. */
+bool glia_side_reserve(glia_side *side, glia_arena *arena, size_t count, glia_error *error);
+
+/* Adds a numeric field, with a copy of `name`. */
+glia_field *glia_side_add(glia_side *side, glia_arena *arena, const char *name, size_t source,
+                          size_t columns, glia_error *error);
+
+/* Once the fields and their categories are there: places them, and starts the scaling as none. */
+bool glia_side_plan(glia_side *side, glia_arena *arena, glia_error *error);
+
+/* Lays the targets out for an output layer. Two classes take one unit unless it is a softmax. */
+void glia_schema_set_output(glia_schema *schema, glia_activation output);
+
+/* The shape of an encoded row. */
+glia_shape glia_schema_feature_shape(const glia_schema *schema);
+
+bool glia_schema_has_probabilities(const glia_schema *schema);
+
+/* The numbers in a decoded row: one for each class, or else one for each target. */
+size_t glia_schema_outputs(const glia_schema *schema);
+
+/* The field that holds a column; NULL if there is none. */
+const glia_field *glia_side_field(const glia_side *side, size_t column);
+glia_column glia_side_column(const glia_side *side, size_t column);
+
+#endif

@@ -1,0 +1,122 @@
+/* Scoring a model on a data set. */
+#include "evaluate/metrics.h"
+
+#include "base/error.h"
+#include "data/binding.h"
+#include "model/predict.h"
+
+typedef struct score_set {
+    glia_arena arena;
+    glia_scores shown;
+} score_set;
+
+typedef struct evaluation {
+    const glia_prediction_set *predictions;
+    glia_binding targets;
+    double *actual, *predicted; /* Room for one target's column. */
+} evaluation;
+
+static bool score_target(glia_scores *scores, glia_arena *arena, const evaluation *job,
+                         const glia_run *run, size_t offset, glia_error *error) {
+    const glia_predictions *shown = &job->predictions->shown;
+    const size_t target = run->first_column + offset;
+    for (size_t row = 0; row < shown->rows; row++) {
+        const size_t at = row * shown->targets + target;
+        job->actual[row] = glia_cell(&run->cells, row, offset);
+        job->predicted[row] = run->categorical ? job->predictions->classes[at] : shown->values[at];
+    }
+    if (!run->categorical) {
+        *scores = glia_score_numbers(job->actual, job->predicted, shown->rows);
+        return true;
+    }
+    /* Several targets all have two classes. */
+    const glia_dictionary *classes = &run->categorical->categories;
+    const glia_class_results results = {
+        .rows = shown->rows,
+        .classes = classes->count,
+        .labels = glia_dictionary_words(classes),
+        .actual = job->actual,
+        .predicted = job->predicted,
+        .probabilities =
+            shown->probabilities ? shown->probabilities + target * classes->count : NULL,
+        .stride = shown->classes};
+    return glia_score_classes(scores, arena, &results, error);
+}
+
+/* The mean of the member at `offset`, over the targets where it is a number. */
+static double mean_at(const glia_scores *targets, size_t count, size_t offset) {
+    double sum = 0;
+    size_t terms = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value;
+        memcpy(&value, (const char *)&targets[i] + offset, sizeof value);
+        sum += isnan(value) ? 0 : value;
+        terms += isnan(value) ? 0 : 1;
+    }
+    return terms ? sum / (double)terms : (double)NAN;
+}
+
+static glia_scores average(const glia_scores *targets, size_t count) {
+#define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
+    glia_scores mean = {MEAN(accuracy), MEAN(log_loss), MEAN(precision), MEAN(recall), MEAN(f1),
+                        MEAN(roc_auc),  MEAN(rmse),     MEAN(mae),       MEAN(r2)};
+#undef MEAN
+    for (size_t i = 0; i < count; i++)
+        mean.rows = glia_max(mean.rows, targets[i].rows);
+    return mean;
+}
+
+static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
+                          const glia_data *data, glia_error *error) {
+    const size_t count = job->predictions->shown.targets;
+    glia_scores *each = glia_allocate(&set->arena, count, sizeof *each, error);
+    job->actual = glia_allocate(scratch, data->rows, sizeof(double), error);
+    job->predicted = glia_allocate(scratch, data->rows, sizeof(double), error);
+    if (!each || !job->actual || !job->predicted)
+        return false;
+    for (const glia_run *run = job->targets.runs; run < job->targets.runs + job->targets.run_count;
+         run++)
+        for (size_t j = 0; j < run->cells.columns; j++)
+            if (!score_target(&each[run->first_column + j], &set->arena, job, run, j, error))
+                return false;
+    set->shown = count == 1 ? each[0] : average(each, count);
+    set->shown.target_count = count;
+    set->shown.targets = each;
+    if (set->shown.rows == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row with a target to score",
+                         data->name);
+    if (set->shown.rows < data->rows)
+        glia_note(scratch->context, "%s: %zu rows are left out, as their target is missing",
+                  data->name, data->rows - set->shown.rows);
+    return true;
+}
+
+glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
+                                 glia_error *error) {
+    if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
+        return NULL;
+    const glia_schema *schema = &model->schema;
+    glia_arena scratch = {.context = model->arena.context};
+    score_set *set = glia_new_object(scratch.context, sizeof *set, error);
+    if (!set)
+        return NULL;
+    evaluation job = {0};
+    glia_predictions *predictions = NULL;
+    if (glia_bind(&job.targets, &scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
+        predictions =
+            (glia_schema_has_probabilities(schema) ? glia_model_predict_probabilities
+                                                   : glia_model_predict)(model, data, error);
+    job.predictions = predictions ? glia_prediction_set_of(predictions) : NULL;
+    const bool ok = predictions && score_targets(set, &scratch, &job, data, error);
+    glia_predictions_free(predictions);
+    glia_arena_free(&scratch);
+    if (ok)
+        return &set->shown;
+    glia_arena_free(&set->arena);
+    return NULL;
+}
+
+void glia_scores_free(glia_scores *scores) {
+    if (scores)
+        glia_arena_free((glia_arena *)(void *)((char *)scores - offsetof(score_set, shown)));
+}

@@ -1,0 +1,98 @@
+#include "layers/activation.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+enum { MOST_PIECES = 64 };
+
+glia_span glia_activation_name(glia_activation activation) {
+    return glia_choice_at(GLIA_ACTIVATION_NAMES, (size_t)activation - 1);
+}
+
+static void append_field(glia_layer *layer, glia_span field) {
+    const size_t used = strlen(layer->text);
+    glia_format(layer->text + used, sizeof layer->text - used, ":%.*s", GLIA_QUOTE(field));
+}
+
+static bool plan_slope(glia_layer *layer, const glia_span *field, glia_error *error) {
+    double slope = 0.01;
+    if (field && (!glia_parse_number(*field, &slope) || slope < 0 || slope > 1))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the slope must be from 0 to 1");
+    layer->function.slope = (float)slope;
+    const glia_number_text spelt = glia_format_float(layer->function.slope);
+    append_field(layer, glia_span_of(spelt.text));
+    return true;
+}
+
+static bool plan_pieces(glia_layer *layer, const glia_span *field, glia_error *error) {
+    uint64_t pieces = 2;
+    if (field && (!glia_parse_count(*field, &pieces) || pieces < 2 || pieces > MOST_PIECES))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "maxout takes from 2 to %d pieces",
+                         MOST_PIECES);
+    layer->setting.pieces = (size_t)pieces;
+    const glia_number_text spelt = glia_format_number((double)pieces);
+    append_field(layer, glia_span_of(spelt.text));
+    return true;
+}
+
+bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
+                          glia_error *error) {
+    glia_activation activation = fields->is_output ? GLIA_IDENTITY : GLIA_RELU;
+    if (first < fields->count) {
+        const size_t index = glia_choice_index(GLIA_ACTIVATION_NAMES, fields->at[first]);
+        if (index == SIZE_MAX)
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the activation must be one of %s",
+                             GLIA_ACTIVATION_NAMES);
+        activation = (glia_activation)(index + 1);
+    }
+    const bool has_setting = activation == GLIA_LEAKY_RELU || activation == GLIA_MAXOUT;
+    if (fields->count > first + 1 + has_setting)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "too many settings; separate layers by commas");
+    layer->activation = activation;
+    if (activation != GLIA_MAXOUT && activation != GLIA_SOFTMAX)
+        layer->function.activation = activation;
+    append_field(layer, glia_activation_name(activation));
+    const glia_span *setting = first + 1 < fields->count ? &fields->at[first + 1] : NULL;
+    if (activation == GLIA_MAXOUT)
+        return plan_pieces(layer, setting, error);
+    return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, error);
+}
+
+void glia_maxout_forward(glia_matrix sums, glia_matrix out) {
+    for (size_t row = 0; row < out.rows; row++) {
+        const float *restrict sum = glia_matrix_row(sums, row);
+        float *restrict best = glia_matrix_row(out, row);
+        memcpy(best, sum, out.columns * sizeof *best);
+        for (size_t piece = out.columns; piece < sums.columns; piece += out.columns)
+            for (size_t j = 0; j < out.columns; j++)
+                best[j] = sum[piece + j] > best[j] ? sum[piece + j] : best[j];
+    }
+}
+
+void glia_maxout_backward(glia_matrix sums, glia_matrix out, glia_matrix deltas) {
+    for (size_t row = 0; row < out.rows; row++) {
+        float *restrict sum = glia_matrix_row(sums, row);
+        const float *restrict best = glia_matrix_row(out, row);
+        float *restrict unclaimed = glia_matrix_row(deltas, row);
+        for (size_t piece = 0; piece < sums.columns; piece += out.columns) {
+            for (size_t j = 0; j < out.columns; j++) {
+                const float delta = unclaimed[j];
+                sum[piece + j] = sum[piece + j] == best[j] ? delta : 0;
+                unclaimed[j] = delta - sum[piece + j];
+            }
+        }
+    }
+}
+
+void glia_softmax_backward(glia_matrix out, glia_matrix deltas) {
+    for (size_t row = 0; row < out.rows; row++) {
+        const float *restrict p = glia_matrix_row(out, row);
+        float *restrict delta = glia_matrix_row(deltas, row);
+        float mean = 0;
+        for (size_t j = 0; j < out.columns; j++)
+            mean += p[j] * delta[j];
+        for (size_t j = 0; j < out.columns; j++)
+            delta[j] = p[j] * (delta[j] - mean);
+    }
+}

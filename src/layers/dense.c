@@ -1,0 +1,86 @@
+/* The dense layer, out = g(in W + b), written "UNITS[:ACTIVATION[:SETTING]]". W is inputs x units;
+ * with maxout it has a column for each piece of each unit. */
+#include "layers/activation.h"
+
+#include "base/bounds.h"
+#include "base/error.h"
+#include "base/number.h"
+
+static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error) {
+    uint64_t units = 0;
+    if (fields->count == 0 || !glia_parse_count(fields->at[0], &units) || units == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "the units must be a whole number from 1, as in 128 or 128:tanh");
+    if (units > GLIA_MAX_UNITS)
+        return GLIA_FAIL(error, GLIA_ERROR_LIMIT, "a layer may have at most %d units",
+                         GLIA_MAX_UNITS);
+    glia_format(layer->text, sizeof layer->text, "%zu", (size_t)units);
+    if (!glia_activation_plan(layer, fields, 1, error))
+        return false;
+    const bool maxout = layer->activation == GLIA_MAXOUT;
+    const size_t sums = (size_t)units * (maxout ? layer->setting.pieces : 1);
+    layer->out = (glia_shape){1, {(size_t)units}};
+    layer->scratch = maxout ? sums : 0;
+    layer->tensors[GLIA_WEIGHTS] = (glia_tensor){0, glia_shape_size(layer->in), sums};
+    layer->tensors[GLIA_BIASES] = (glia_tensor){0, 1, sums};
+    return true;
+}
+
+static void fill_uniformly(glia_tensor tensor, float *parameters, double range, glia_start *start) {
+    for (size_t row = 0; row < tensor.rows; row++)
+        for (size_t column = 0; column < tensor.columns; column++)
+            parameters[glia_tensor_index(tensor, row, column)] =
+                (float)(range * glia_random_signed(&start->random));
+}
+
+/* The uniform starts of Glorot and Bengio (2010) and of He et al. (2015). */
+static void initialise(const glia_layer *layer, float *parameters, glia_start *start) {
+    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    if (start->init == GLIA_INIT_UNIFORM) {
+        fill_uniformly(weights, parameters, start->range, start);
+        fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
+        return;
+    }
+    const bool rectifies = layer->activation == GLIA_RELU || layer->activation == GLIA_LEAKY_RELU;
+    const bool he = start->init == GLIA_INIT_HE || (start->init == GLIA_INIT_AUTO && rectifies);
+    const size_t fan = weights.rows + (he ? 0 : glia_shape_size(layer->out));
+    fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
+}
+
+static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
+    const bool maxout = layer->activation == GLIA_MAXOUT;
+    glia_product_forward(pass->engine, pass->in,
+                         glia_tensor_panels(layer->tensors[GLIA_WEIGHTS], pass->parameters),
+                         pass->parameters + layer->tensors[GLIA_BIASES].offset,
+                         pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
+                         maxout ? pass->scratch : pass->out);
+    if (maxout)
+        glia_maxout_forward(pass->scratch, pass->out);
+    else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
+        pass->engine->kernels->softmax(pass->out);
+}
+
+static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
+    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    const bool maxout = layer->activation == GLIA_MAXOUT;
+    const glia_matrix deltas = maxout ? pass->scratch : pass->deltas;
+    if (maxout)
+        glia_maxout_backward(pass->scratch, pass->out, pass->deltas);
+    else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
+        glia_softmax_backward(pass->out, deltas);
+    if (pass->in_deltas.data)
+        glia_product_backward(pass->engine, deltas, glia_tensor_panels(weights, pass->parameters),
+                              pass->below, pass->in, pass->in_deltas);
+    glia_product_update_weights(pass->engine, pass->in, deltas, pass->update, weights);
+    glia_product_update_biases(pass->engine, deltas, pass->update, layer->tensors[GLIA_BIASES]);
+}
+
+static const char *const examples[] = {"64:tanh",           "19:identity", "7:sigmoid",  "33:relu",
+                                       "17:leaky-relu:0.2", "5:maxout:3",  "11:softmax", NULL};
+
+const glia_layer_kind glia_dense_layer = {.name = "dense",
+                                          .examples = examples,
+                                          .plan = plan,
+                                          .initialise = initialise,
+                                          .forward = forward,
+                                          .backward = backward};

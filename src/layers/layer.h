@@ -1,0 +1,88 @@
+/* What a kind of layer must provide. docs/architecture.md shows how to add one. */
+#ifndef GLIA_LAYERS_LAYER_H
+#define GLIA_LAYERS_LAYER_H
+
+#include "base/random.h"
+#include "base/text.h"
+#include "tensor/product.h"
+
+typedef struct glia_layer glia_layer;
+
+/* The settings that follow a kind's name in a layer list: "128", "leaky-relu", "0.1". */
+enum { GLIA_MOST_FIELDS = 6 };
+
+typedef struct glia_fields {
+    size_t count;
+    glia_span at[GLIA_MOST_FIELDS];
+    bool is_output; /* The last layer of a network, whose defaults may differ. */
+} glia_fields;
+
+/* How weights start. */
+typedef struct glia_start {
+    glia_init init;
+    double range;
+    glia_random random;
+} glia_start;
+
+/* A layer's part in a pass over one batch. All the matrices have the batch's rows. */
+typedef struct glia_layer_pass {
+    const glia_engine *engine;
+    float *parameters; /* The network's flat array. */
+    glia_matrix in, out;
+    glia_matrix scratch; /* layer->scratch columns, kept from forward to backward. */
+    bool raw;            /* Leave out the activation: the loss works on logits. */
+    uint64_t noise;      /* Differs for each layer and batch, and is the same both ways. */
+
+    /* The loss's derivatives by the sums that layer->function acts on; backward may change them. */
+    glia_matrix deltas;
+    /* The same for the layer below, whose function is `below`. Data is NULL if nothing below
+     * learns. They must be found before the layer's own weights are updated. */
+    glia_matrix in_deltas;
+    glia_pointwise below;
+    const glia_update *update;
+} glia_layer_pass;
+
+typedef struct glia_layer_kind {
+    const char *name;
+    const char *const *examples; /* Ends with NULL. The first is shown in errors; tests run all. */
+    bool training_only;          /* Outside training it is the identity, and is skipped. */
+
+    /* Reads the fields and layer->in, and fills in the rest of the layer but for its tensors'
+     * offsets. The message need not say which layer failed. */
+    bool (*plan)(glia_layer *layer, const glia_fields *fields, glia_error *error);
+    void (*initialise)(const glia_layer *layer, float *parameters,
+                       glia_start *start); /* Or NULL. */
+    void (*forward)(const glia_layer *layer, const glia_layer_pass *pass);
+    void (*backward)(const glia_layer *layer, const glia_layer_pass *pass);
+} glia_layer_kind;
+
+typedef enum glia_tensor_role { GLIA_WEIGHTS, GLIA_BIASES, GLIA_TENSOR_ROLES } glia_tensor_role;
+
+struct glia_layer {
+    const glia_layer_kind *kind;
+    char text[64]; /* Its entry in a layer list, with every default spelt out. */
+    glia_shape in, out;
+    glia_tensor tensors[GLIA_TENSOR_ROLES]; /* Those that it lacks are empty. */
+    size_t scratch;
+
+    glia_activation activation;
+    /* The activation if it is pointwise, else the identity. Whoever writes this layer's deltas
+     * applies its derivative, in the tile where it can. */
+    glia_pointwise function;
+
+    union {
+        size_t pieces; /* Maxout. */
+        float rate;    /* Dropout. */
+    } setting;
+};
+
+/* Every kind; NULL past the last. */
+const glia_layer_kind *glia_layer_kind_at(size_t index);
+
+/* Plans a layer from one entry of a layer list, such as "dropout:0.2". */
+bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
+                     glia_error *error);
+
+extern const glia_layer_kind glia_dense_layer, glia_dropout_layer;
+
+#endif

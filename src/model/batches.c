@@ -1,0 +1,64 @@
+#include "model/batches.h"
+
+#include "base/float_mode.h"
+
+/* A small network stays in the cache, and so do its short batches. The weights of a large one
+ * come from afar for every batch, so its batches are long. */
+enum { SMALL_NETWORK = 1 << 17, SHORT_BATCH = 64, LONG_BATCH = 256 };
+
+typedef struct batch_job {
+    glia_batches *batches;
+    const glia_binding *inputs;
+    const float *floats;
+    size_t rows;
+    glia_consumer *consume;
+    void *user;
+} batch_job;
+
+/* Threads take whole batches if there are enough to go round, or if the layers are too small to
+ * share. Otherwise they share each product. */
+static size_t batch_threads(const glia_engine *engine, const glia_network *network, size_t rows,
+                            size_t capacity) {
+    const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->size));
+    const bool enough = network->size <= SMALL_NETWORK || rows / capacity >= 4 * threads;
+    return enough && threads > 1 ? glia_pool_threads(engine->pool) : 1;
+}
+
+bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engine *engine,
+                      const glia_model *model, size_t most_rows, glia_error *error) {
+    const glia_network *network = &model->network;
+    const size_t capacity = glia_pass_affordable_rows(
+        network, glia_min(most_rows, network->size <= SMALL_NETWORK ? SHORT_BATCH : LONG_BATCH));
+    const size_t count = batch_threads(engine, network, most_rows, capacity);
+    glia_pass *passes = glia_allocate(arena, count, sizeof *passes, error);
+    for (size_t i = 0; passes && i < count; i++)
+        if (!glia_pass_new(&passes[i], arena, &batches->inner, network, capacity,
+                           GLIA_PASS_PREDICTS, error))
+            return false;
+    *batches = (glia_batches){model, engine, *engine, passes};
+    return passes != NULL;
+}
+
+static void run_batch(void *argument, size_t task, size_t thread) {
+    const batch_job *job = argument;
+    glia_pass *pass = &job->batches->passes[thread];
+    const size_t first = task * pass->capacity;
+    const size_t rows = glia_min(pass->capacity, job->rows - first);
+    glia_encode(job->batches->engine->kernels, job->inputs, (glia_rows){job->floats, NULL, first},
+                glia_pass_input(pass, rows));
+    job->consume(job->user, first,
+                 glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL));
+}
+
+void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const float *floats,
+                      size_t rows, glia_consumer *consume, void *user) {
+    batch_job job = {batches, inputs, floats, rows, consume, user};
+    const size_t capacity = batches->passes[0].capacity;
+    const bool by_batch =
+        batch_threads(batches->engine, &batches->model->network, rows, capacity) > 1;
+    batches->inner.pool = by_batch ? NULL : batches->engine->pool;
+    const glia_float_mode callers = glia_float_mode_enter();
+    glia_pool_run(by_batch ? batches->engine->pool : NULL, glia_divide_up(rows, capacity),
+                  run_batch, &job);
+    glia_float_mode_set(callers);
+}

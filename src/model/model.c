@@ -1,0 +1,109 @@
+/* A model's life, and looking into it. */
+#include "model/model.h"
+
+#include "base/error.h"
+
+glia_model *glia_model_empty(glia_context *context, glia_error *error) {
+    glia_model *model = glia_new_object(context, sizeof *model, error);
+    if (model)
+        model->history.arena.context = context;
+    return model;
+}
+
+void glia_model_free(glia_model *model) {
+    if (!model)
+        return;
+    glia_arena_free(&model->history.arena);
+    glia_arena_free(&model->arena);
+}
+
+const char *glia_stop_describe(glia_stop stop) {
+    static const char *const reasons[] = {[GLIA_STOP_NONE] = "not trained",
+                                          [GLIA_STOP_EPOCHS] = "all planned epochs ran",
+                                          [GLIA_STOP_LOSS] = "the loss reached its threshold",
+                                          [GLIA_STOP_MIN_CHANGE] = "the loss stopped changing",
+                                          [GLIA_STOP_VALIDATION] =
+                                              "no progress on the validation rows",
+                                          [GLIA_STOP_CALLBACK] = "interrupted"};
+    return (size_t)stop < GLIA_COUNT(reasons) ? reasons[stop] : "unknown";
+}
+
+glia_model_info glia_model_describe(const glia_model *model) {
+    const glia_schema *schema = &model->schema;
+    const glia_history *history = &model->history;
+    return (glia_model_info){.kind = model->kind,
+                             .task = schema->task,
+                             .has_probabilities = glia_schema_has_probabilities(schema),
+                             .inputs = schema->inputs.columns,
+                             .targets = schema->targets.columns,
+                             .outputs = glia_schema_outputs(schema),
+                             .layers = model->network.layer_count,
+                             .parameters = model->network.parameter_count,
+                             .stop = history->stop,
+                             .training_rows = history->training_rows,
+                             .validation_rows = history->validation_rows,
+                             .epochs = history->epoch_count,
+                             .best_epoch = history->best_epoch,
+                             .history = history->epochs,
+                             .setting_count = history->setting_count,
+                             .settings = history->settings};
+}
+
+glia_column glia_model_input(const glia_model *model, size_t index) {
+    return glia_side_column(&model->schema.inputs, index);
+}
+
+glia_column glia_model_target(const glia_model *model, size_t index) {
+    return glia_side_column(&model->schema.targets, index);
+}
+
+const glia_schema *glia_model_schema(const glia_model *model) {
+    return &model->schema;
+}
+
+float glia_model_category(const glia_model *model, size_t input, const char *text) {
+    const glia_field *field = glia_side_field(&model->schema.inputs, input);
+    const size_t index =
+        field && text ? glia_dictionary_find(&field->categories, glia_span_of(text)) : SIZE_MAX;
+    return index == SIZE_MAX ? NAN : (float)index;
+}
+
+static size_t element_count(glia_tensor tensor) {
+    return tensor.rows * tensor.columns;
+}
+
+glia_layer_info glia_model_layer(const glia_model *model, size_t index) {
+    if (index >= model->network.layer_count)
+        return (glia_layer_info){0};
+    const glia_layer *layer = &model->network.layers[index];
+    return (glia_layer_info){layer->text, glia_shape_size(layer->in), glia_shape_size(layer->out),
+                             element_count(layer->tensors[GLIA_WEIGHTS]),
+                             element_count(layer->tensors[GLIA_BIASES])};
+}
+
+bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,
+                            glia_error *error) {
+    return GLIA_GIVEN(model, error) && glia_network_read(&model->network, model->network.parameters,
+                                                         layer, weights, biases, error);
+}
+
+static bool check_finite(const float *values, glia_tensor tensor, const char *name,
+                         glia_error *error) {
+    for (size_t i = 0; values && i < element_count(tensor); i++)
+        if (!isfinite(values[i]))
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "%s[%zu] is not a finite number", name, i);
+    return true;
+}
+
+bool glia_model_set_weights(glia_model *model, size_t layer, const float *weights,
+                            const float *biases, glia_error *error) {
+    if (!GLIA_GIVEN(model, error) || !glia_network_check_layer(&model->network, layer, error))
+        return false;
+    const glia_tensor *tensors = model->network.layers[layer].tensors;
+    if (!check_finite(weights, tensors[GLIA_WEIGHTS], "weights", error) ||
+        !check_finite(biases, tensors[GLIA_BIASES], "biases", error))
+        return false;
+    glia_tensor_write(tensors[GLIA_WEIGHTS], model->network.parameters, weights);
+    glia_tensor_write(tensors[GLIA_BIASES], model->network.parameters, biases);
+    return true;
+}

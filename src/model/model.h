@@ -1,0 +1,36 @@
+/* The one struct behind every kind of model. */
+#ifndef GLIA_MODEL_MODEL_H
+#define GLIA_MODEL_MODEL_H
+
+#include "data/schema.h"
+#include "model/network.h"
+
+/* What the latest run of epochs left behind. It has its own arena, as each run replaces it. */
+typedef struct glia_history {
+    glia_arena arena;
+    glia_stop stop;
+    size_t training_rows, validation_rows, best_epoch;
+    glia_epoch *epochs;
+    size_t epoch_count;
+    glia_setting *settings;
+    size_t setting_count;
+} glia_history;
+
+struct glia_model {
+    glia_arena arena;
+    const char *kind;
+    glia_schema schema; /* With the encoder and the decoder. */
+    glia_network network;
+    glia_history history;
+};
+
+glia_model *glia_model_empty(glia_context *context, glia_error *error);
+
+/* Whether predictions are decoded from the last layer's sums. Several step units can fire at
+ * once, or none can, so their sums choose the class. */
+static inline bool glia_model_decodes_sums(const glia_model *model) {
+    return model->schema.output == GLIA_BIPOLAR_STEP && model->schema.task == GLIA_CLASSIFICATION &&
+           model->schema.targets.fields[0].features > 1;
+}
+
+#endif

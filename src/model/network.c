@@ -1,0 +1,80 @@
+#include "model/network.h"
+
+#include "base/bounds.h"
+#include "base/error.h"
+
+static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *error) {
+    for (size_t role = 0; role < GLIA_TENSOR_ROLES; role++) {
+        glia_tensor *tensor = &layer->tensors[role];
+        tensor->offset = network->size;
+        network->size = glia_plus(network->size, glia_tensor_size(*tensor));
+        if (network->size > GLIA_MAX_PARAMETERS)
+            return GLIA_FAIL(error, GLIA_ERROR_LIMIT,
+                             "%zu x %zu weights take the network past the limit of %d parameters",
+                             tensor->rows, tensor->columns, GLIA_MAX_PARAMETERS);
+        network->parameter_count += tensor->rows * tensor->columns;
+    }
+    return true;
+}
+
+static bool check_output(const glia_layer *layer, glia_error *error) {
+    if (layer->kind->training_only)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer");
+    return layer->activation != GLIA_SOFTMAX || glia_shape_size(layer->out) > 1 ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax of one unit is always 1; use sigmoid");
+}
+
+bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
+                       glia_error *error) {
+    size_t count = 0;
+    glia_span entry;
+    for (glia_span rest = list; glia_span_next(&rest, ',', &entry);)
+        count++;
+    if (count == 0 || count > GLIA_MAX_LAYERS)
+        return GLIA_FAIL(error, count ? GLIA_ERROR_LIMIT : GLIA_ERROR_ARGUMENT,
+                         "a network has from 1 to %d layers, not %zu", GLIA_MAX_LAYERS, count);
+    *network = (glia_network){.layers = glia_allocate(arena, count, sizeof(glia_layer), error),
+                              .layer_count = count};
+    for (size_t i = 0; network->layers && glia_span_next(&list, ',', &entry); i++) {
+        glia_layer *layer = &network->layers[i];
+        const bool is_output = i + 1 == count;
+        if (!glia_layer_plan(layer, entry, in, is_output, error) ||
+            !place_tensors(network, layer, error) || (is_output && !check_output(layer, error))) {
+            glia_error_locate(error, "layer %zu, \"%.*s\"", i + 1, GLIA_QUOTE(entry));
+            return false;
+        }
+        in = layer->out;
+    }
+    return network->layers != NULL;
+}
+
+float *glia_network_new_array(const glia_network *network, glia_arena *arena, glia_error *error) {
+    return glia_allocate(arena, network->size, sizeof(float), error);
+}
+
+bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init init, double range,
+                             uint64_t seed, glia_error *error) {
+    network->parameters = glia_network_new_array(network, arena, error);
+    for (size_t i = 0; network->parameters && i < network->layer_count; i++) {
+        const glia_layer *layer = &network->layers[i];
+        glia_start start = {init, range, glia_random_stream(seed, GLIA_STREAM_WEIGHTS, i)};
+        if (layer->kind->initialise)
+            layer->kind->initialise(layer, network->parameters, &start);
+    }
+    return network->parameters != NULL;
+}
+
+bool glia_network_check_layer(const glia_network *network, size_t layer, glia_error *error) {
+    return layer < network->layer_count ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "there is no layer %zu; they run from 0 to %zu",
+                     layer, network->layer_count - 1);
+}
+
+bool glia_network_read(const glia_network *network, const float *flat, size_t layer, float *weights,
+                       float *biases, glia_error *error) {
+    if (!glia_network_check_layer(network, layer, error))
+        return false;
+    glia_tensor_read(network->layers[layer].tensors[GLIA_WEIGHTS], flat, weights);
+    glia_tensor_read(network->layers[layer].tensors[GLIA_BIASES], flat, biases);
+    return true;
+}

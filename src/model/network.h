@@ -1,0 +1,36 @@
+/* A stack of layers and the one flat array of their parameters. */
+#ifndef GLIA_MODEL_NETWORK_H
+#define GLIA_MODEL_NETWORK_H
+
+#include "layers/layer.h"
+
+typedef struct glia_network {
+    glia_layer *layers;
+    size_t layer_count;
+    float *parameters;
+    size_t size;            /* Of the flat array, padding included. */
+    size_t parameter_count; /* Without the padding. */
+} glia_network;
+
+/* Plans the layers of a list such as "128,dropout:0.2,10:softmax". Allocates no parameters. */
+bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
+                       glia_error *error);
+
+/* A zeroed flat array: the parameters, their gradient, or a moment. */
+float *glia_network_new_array(const glia_network *network, glia_arena *arena, glia_error *error);
+
+/* Allocates the parameters and gives them their start. */
+bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init init, double range,
+                             uint64_t seed, glia_error *error);
+
+static inline const glia_layer *glia_network_output(const glia_network *network) {
+    return &network->layers[network->layer_count - 1];
+}
+
+/* Copies a layer's part of a flat array out. Either destination may be NULL. */
+bool glia_network_read(const glia_network *network, const float *flat, size_t layer, float *weights,
+                       float *biases, glia_error *error);
+
+bool glia_network_check_layer(const glia_network *network, size_t layer, glia_error *error);
+
+#endif

@@ -1,0 +1,143 @@
+#include "model/predict.h"
+
+#include "base/number.h"
+#include "data/decode.h"
+#include "model/batches.h"
+
+typedef struct prediction_job {
+    glia_prediction_set *set;
+    double *values;
+    const char **labels;
+    float *probabilities;
+    double *class_values; /* Each class's label as a number, or NaN. */
+    bool *overflowed;     /* For each row. */
+} prediction_job;
+
+static void decode_classes(const prediction_job *job, size_t row, const float *outputs) {
+    const glia_side *targets = &job->set->schema->targets;
+    const double *class_values = job->class_values;
+    for (size_t i = 0; i < targets->field_count; i++) {
+        const glia_field *field = &targets->fields[i];
+        const size_t index = glia_decode_class(targets, field, outputs);
+        const size_t at = row * targets->columns + i;
+        job->set->classes[at] = (uint32_t)index;
+        job->labels[at] = glia_dictionary_words(&field->categories)[index];
+        job->values[at] = class_values[index];
+        class_values += field->categories.count;
+    }
+    if (job->probabilities)
+        glia_decode_row(job->set->schema, outputs, job->probabilities + row * targets->categories);
+}
+
+static void decode_batch(void *user, size_t first, glia_matrix outputs) {
+    const prediction_job *job = user;
+    const glia_side *targets = &job->set->schema->targets;
+    for (size_t row = first; row < first + outputs.rows; row++) {
+        const float *output = glia_matrix_row(outputs, row - first);
+        int overflowed = 0;
+        for (size_t j = 0; j < outputs.columns; j++)
+            overflowed |= !isfinite(output[j]);
+        job->overflowed[row] = overflowed;
+        if (job->labels)
+            decode_classes(job, row, output);
+        for (size_t j = 0; !job->labels && j < targets->columns; j++)
+            job->values[row * targets->columns + j] = glia_decode_number(targets, output, j);
+    }
+}
+
+static bool prepare_classes(prediction_job *job, size_t rows, bool with_probabilities,
+                            glia_error *error) {
+    glia_arena *arena = &job->set->arena;
+    const glia_side *targets = &job->set->schema->targets;
+    const size_t count = glia_times(rows, targets->columns);
+    job->labels = glia_allocate(arena, count, sizeof *job->labels, error);
+    job->set->classes = glia_allocate(arena, count, sizeof(uint32_t), error);
+    double *value = job->class_values =
+        glia_allocate(arena, targets->categories, sizeof *value, error);
+    if (with_probabilities)
+        job->probabilities =
+            glia_allocate(arena, glia_times(rows, targets->categories), sizeof(float), error);
+    if (!job->labels || !job->set->classes || !value || (with_probabilities && !job->probabilities))
+        return false;
+    for (size_t i = 0; i < targets->field_count; i++) {
+        const glia_dictionary *classes = &targets->fields[i].categories;
+        for (size_t k = 0; k < classes->count; k++, value++)
+            if (!glia_parse_number(glia_span_of(glia_dictionary_words(classes)[k]), value))
+                *value = NAN;
+    }
+    return true;
+}
+
+static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model *model,
+                      const glia_data *data, glia_error *error) {
+    glia_engine engine = {0};
+    glia_binding inputs;
+    glia_batches batches;
+    job->overflowed = glia_allocate(scratch, data->rows, sizeof(bool), error);
+    if (!job->overflowed ||
+        !glia_bind(&inputs, scratch, &model->schema, &model->schema.inputs, data, GLIA_NOTE_UNKNOWN,
+                   error) ||
+        !glia_engine_start(&engine, scratch, error) ||
+        !glia_batches_new(&batches, scratch, &engine, model, data->rows, error))
+        return false;
+    glia_batches_run(&batches, &inputs, NULL, data->rows, decode_batch, job);
+    glia_engine_stop(&engine);
+    for (size_t row = 0; row < data->rows; row++)
+        if (job->overflowed[row])
+            return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                             "%s: row %zu has a value so far from the training data that the "
+                             "network overflows",
+                             data->name, row + 1);
+    return true;
+}
+
+static bool check_probabilities(const glia_model *model, glia_error *error) {
+    return glia_schema_has_probabilities(&model->schema) ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the model has no probabilities, as %s",
+                     model->schema.task == GLIA_REGRESSION
+                         ? "it predicts numbers"
+                         : "its output is not softmax, sigmoid or tanh");
+}
+
+static glia_predictions *predict(const glia_model *model, const glia_data *data,
+                                 bool with_probabilities, glia_error *error) {
+    if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error) ||
+        (with_probabilities && !check_probabilities(model, error)))
+        return NULL;
+    glia_arena scratch = {.context = model->arena.context};
+    prediction_job job = {.set = glia_new_object(scratch.context, sizeof *job.set, error)};
+    if (!job.set)
+        return NULL;
+    const glia_side *targets = &model->schema.targets;
+    job.set->schema = &model->schema;
+    job.values = glia_allocate(&job.set->arena, glia_times(data->rows, targets->columns),
+                               sizeof(double), error);
+    const bool ok =
+        job.values &&
+        (!targets->categories || prepare_classes(&job, data->rows, with_probabilities, error)) &&
+        run_model(&job, &scratch, model, data, error);
+    glia_arena_free(&scratch);
+    job.set->shown = (glia_predictions){data->rows, targets->columns,    job.values,
+                                        job.labels, targets->categories, job.probabilities};
+    if (ok)
+        return &job.set->shown;
+    glia_arena_free(&job.set->arena);
+    return NULL;
+}
+
+glia_predictions *glia_model_predict(const glia_model *model, const glia_data *data,
+                                     glia_error *error) {
+    return predict(model, data, false, error);
+}
+
+glia_predictions *glia_model_predict_probabilities(const glia_model *model, const glia_data *data,
+                                                   glia_error *error) {
+    return predict(model, data, true, error);
+}
+
+void glia_predictions_free(glia_predictions *predictions) {
+    if (!predictions)
+        return;
+    glia_arena arena = glia_prediction_set_of(predictions)->arena;
+    glia_arena_free(&arena);
+}

@@ -1,0 +1,18 @@
+/* Predictions for a whole data set. */
+#ifndef GLIA_MODEL_PREDICT_H
+#define GLIA_MODEL_PREDICT_H
+
+#include "model/model.h"
+
+typedef struct glia_prediction_set {
+    glia_arena arena;
+    glia_predictions shown; /* What the caller gets. */
+    const glia_schema *schema;
+    uint32_t *classes; /* rows x targets: the index of each label. */
+} glia_prediction_set;
+
+static inline const glia_prediction_set *glia_prediction_set_of(const glia_predictions *shown) {
+    return (const void *)((const char *)shown - offsetof(glia_prediction_set, shown));
+}
+
+#endif

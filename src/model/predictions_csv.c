@@ -1,0 +1,121 @@
+/* Writing predictions as CSV. */
+#include "model/predict.h"
+
+#include "base/number.h"
+#include "base/sink.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct csv_out {
+    FILE *stream;
+    bool is_terminal;
+} csv_out;
+
+/* What a spreadsheet would run. Numbers and lone signs are safe, and are common labels. */
+static bool is_formula(const char *text) {
+    double value;
+    return text[0] && strchr("=+-@\t\r", text[0]) && text[1] &&
+           !(glia_parse_number(glia_span_of(text), &value) && isfinite(value));
+}
+
+/* One cell from a list of parts that ends with NULL. */
+static void put_text(csv_out out, const char *const *parts) {
+    bool quoted = false;
+    for (size_t i = 0; parts[i]; i++)
+        quoted |= strpbrk(parts[i], ",;\"\t\r\n") != NULL;
+    if (quoted)
+        putc_unlocked('"', out.stream);
+    if (is_formula(parts[0]))
+        putc_unlocked('\'', out.stream);
+    for (size_t i = 0; parts[i]; i++) {
+        for (const char *at = parts[i]; *at; at++) {
+            if (*at == '"')
+                putc_unlocked('"', out.stream);
+            putc_unlocked(out.is_terminal && glia_is_control(at) ? '?' : *at, out.stream);
+        }
+    }
+    if (quoted)
+        putc_unlocked('"', out.stream);
+}
+
+/* With one target: "prediction" and "p_CLASS". With several: "prediction_NAME", "p_NAME_CLASS". */
+static void put_heading(csv_out out, const glia_side *targets, size_t target, const char *label) {
+    const glia_number_text position = glia_format_number((double)target + 1);
+    const char *name = glia_side_field(targets, target)->name;
+    const char *parts[6] = {label ? "p" : "prediction"};
+    size_t count = 1;
+    if (targets->columns > 1) {
+        parts[count++] = "_";
+        parts[count++] = name ? name : position.text;
+    }
+    if (label) {
+        parts[count++] = "_";
+        parts[count] = label;
+    }
+    if (label || target > 0)
+        putc_unlocked(',', out.stream);
+    put_text(out, parts);
+}
+
+static void put_header(csv_out out, const glia_prediction_set *set) {
+    const glia_side *targets = &set->schema->targets;
+    for (size_t i = 0; i < targets->columns; i++)
+        put_heading(out, targets, i, NULL);
+    for (size_t i = 0; set->shown.probabilities && i < targets->columns; i++) {
+        const glia_column target = glia_side_column(targets, i);
+        for (size_t k = 0; k < target.category_count; k++)
+            put_heading(out, targets, i, target.categories[k]);
+    }
+    putc_unlocked('\n', out.stream);
+}
+
+static void put_number(csv_out out, double value, int digits) {
+    const glia_number_text number = glia_format_digits(value, digits);
+    for (const char *at = number.text; *at; at++)
+        putc_unlocked(*at, out.stream);
+}
+
+/* A float's seven digits, and more where a target such as 1e9 +- 1 needs them. */
+static int digits_of(const glia_side *targets, size_t column) {
+    const double scale = targets->scaling.scale[column];
+    double excess = fabs(targets->scaling.centre[column]) * scale;
+    int digits = scale == 0 ? 15 : 7;
+    for (; excess >= 10 && digits < 17; digits++)
+        excess /= 10;
+    return digits;
+}
+
+static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
+    const glia_predictions *shown = &set->shown;
+    for (size_t i = 0; i < shown->targets; i++) {
+        const size_t at = row * shown->targets + i;
+        if (i > 0)
+            putc_unlocked(',', out.stream);
+        if (shown->labels)
+            put_text(out, (const char *const[]){shown->labels[at], NULL});
+        else
+            put_number(out, shown->values[at], digits_of(&set->schema->targets, i));
+    }
+    for (size_t k = 0; shown->probabilities && k < shown->classes; k++) {
+        putc_unlocked(',', out.stream);
+        put_number(out, (double)shown->probabilities[row * shown->classes + k], 6);
+    }
+    putc_unlocked('\n', out.stream);
+}
+
+static void put_table(FILE *stream, const void *subject) {
+    const glia_prediction_set *set = subject;
+    const csv_out out = {stream, isatty(fileno(stream))};
+    flockfile(stream);
+    put_header(out, set);
+    for (size_t row = 0; row < set->shown.rows && !ferror(stream); row++)
+        put_row(out, set, row);
+    funlockfile(stream);
+}
+
+bool glia_predictions_save(const glia_predictions *predictions, const char *path,
+                           glia_error *error) {
+    return GLIA_GIVEN(predictions, error) && GLIA_GIVEN(path, error) &&
+           glia_write_file(path, put_table, glia_prediction_set_of(predictions), error);
+}

@@ -1,0 +1,94 @@
+/* Serving: rows of floats in, decoded outputs out. */
+#include "model/batches.h"
+
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "data/decode.h"
+
+struct glia_runner {
+    glia_arena arena;
+    const glia_model *model;
+    glia_engine engine;
+    glia_engine alone; /* A single row takes no lock, so it never sees the pool. */
+    glia_binding inputs;
+    glia_pass row;
+    float *decoded;
+    glia_batches batches; /* Made on first use. */
+};
+
+glia_runner *glia_runner_new(const glia_model *model, glia_error *error) {
+    glia_runner *runner = GLIA_GIVEN(model, error)
+                              ? glia_new_object(model->arena.context, sizeof *runner, error)
+                              : NULL;
+    if (!runner)
+        return NULL;
+    glia_arena *arena = &runner->arena;
+    runner->model = model;
+    runner->decoded =
+        glia_allocate(arena, glia_schema_outputs(&model->schema), sizeof(float), error);
+    if (!runner->decoded || !glia_engine_start(&runner->engine, arena, error) ||
+        !glia_bind_floats(&runner->inputs, arena, &model->schema.inputs, error) ||
+        !glia_pass_new(&runner->row, arena, &runner->alone, &model->network, 1, GLIA_PASS_PREDICTS,
+                       error)) {
+        glia_runner_free(runner);
+        return NULL;
+    }
+    runner->alone.kernels = runner->engine.kernels;
+    return runner;
+}
+
+void glia_runner_free(glia_runner *runner) {
+    if (!runner)
+        return;
+    glia_engine_stop(&runner->engine);
+    glia_arena_free(&runner->arena);
+}
+
+static const float *run_network(glia_runner *runner, const float *inputs) {
+    glia_encode(runner->alone.kernels, &runner->inputs, (glia_rows){.floats = inputs},
+                runner->row.input);
+    return glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL).data;
+}
+
+const float *glia_runner_run(glia_runner *runner, const float *inputs) {
+    const glia_float_mode callers = glia_float_mode_enter();
+    glia_decode_row(&runner->model->schema, run_network(runner, inputs), runner->decoded);
+    glia_float_mode_set(callers);
+    return runner->decoded;
+}
+
+const char *glia_runner_classify(glia_runner *runner, const float *inputs) {
+    const glia_side *targets = &runner->model->schema.targets;
+    if (targets->categories == 0)
+        return NULL;
+    const glia_float_mode callers = glia_float_mode_enter();
+    const size_t index = glia_decode_class(targets, targets->fields, run_network(runner, inputs));
+    glia_float_mode_set(callers);
+    return glia_dictionary_words(&targets->fields->categories)[index];
+}
+
+typedef struct destination {
+    const glia_schema *schema;
+    float *rows;
+} destination;
+
+static void decode_batch(void *user, size_t first, glia_matrix outputs) {
+    const destination *to = user;
+    const size_t width = glia_schema_outputs(to->schema);
+    for (size_t row = 0; row < outputs.rows; row++)
+        glia_decode_row(to->schema, glia_matrix_row(outputs, row),
+                        to->rows + (first + row) * width);
+}
+
+bool glia_runner_run_batch(glia_runner *runner, const float *inputs, size_t rows, float *outputs,
+                           glia_error *error) {
+    if (!GLIA_GIVEN(runner, error) || !GLIA_GIVEN(inputs, error) || !GLIA_GIVEN(outputs, error))
+        return false;
+    if (!runner->batches.passes &&
+        !glia_batches_new(&runner->batches, &runner->arena, &runner->engine, runner->model,
+                          SIZE_MAX, error))
+        return false;
+    destination to = {&runner->model->schema, outputs};
+    glia_batches_run(&runner->batches, &runner->inputs, inputs, rows, decode_batch, &to);
+    return true;
+}

@@ -1,0 +1,215 @@
+/* The sections of the model file, each writer beside its reader. A checksum does not vouch for a
+ * file, so every count is held against the bytes that remain before anything is allocated. */
+#include "model/file.h"
+
+#include "base/bounds.h"
+
+enum { LEAST_TEXT = 8, LEAST_FIELD = 5 * 8, SCALING_SIZE = 3 * 8, EPOCH_SIZE = 2 * 8 };
+
+static const char *get_copy(glia_reader *reader, glia_arena *arena, glia_error *error) {
+    const glia_span text = glia_get_text(reader);
+    return glia_copy_text(arena, text.start, text.length, error);
+}
+
+static void put_field(glia_writer *writer, const glia_field *field) {
+    glia_put_text(writer, field->name);
+    glia_put_size(writer, field->source);
+    glia_put_size(writer, field->columns);
+    glia_put_size(writer, field->numbered);
+    glia_put_size(writer, field->categories.count);
+    for (size_t k = 0; k < field->categories.count; k++)
+        glia_put_text(writer, glia_dictionary_words(&field->categories)[k]);
+}
+
+static bool get_field(glia_reader *reader, glia_side *side, glia_arena *arena, glia_error *error) {
+    const char *name = get_copy(reader, arena, error);
+    const size_t source = glia_get_size(reader, GLIA_MAX_COLUMNS);
+    const size_t columns = glia_get_size(reader, GLIA_MAX_COLUMNS);
+    glia_field *field = name ? glia_side_add(side, arena, NULL, source, columns, error) : NULL;
+    if (!field)
+        return false;
+    field->name = name[0] ? name : NULL;
+    field->numbered = glia_get_size(reader, 1);
+    const size_t count = glia_get_count(reader, LEAST_TEXT);
+    for (size_t k = 0, index; k < count; k++)
+        if (!glia_dictionary_add(&field->categories, glia_get_text(reader), &index, error) ||
+            !glia_expect(reader, index == k))
+            return false;
+    side->columns = glia_plus(side->columns, columns);
+    return glia_expect(reader, columns == 1 || (columns > 1 && !field->name && count == 0));
+}
+
+static void put_side(glia_writer *writer, const glia_side *side) {
+    glia_put_size(writer, side->field_count);
+    for (size_t i = 0; i < side->field_count; i++)
+        put_field(writer, &side->fields[i]);
+    for (size_t j = 0; j < side->columns; j++) {
+        glia_put_double(writer, side->scaling.centre[j]);
+        glia_put_double(writer, side->scaling.scale[j]);
+        glia_put_double(writer, side->scaling.fill[j]);
+    }
+}
+
+static double get_finite(glia_reader *reader) {
+    const double value = glia_get_double(reader);
+    glia_expect(reader, isfinite(value));
+    return value;
+}
+
+static bool get_side(glia_reader *reader, glia_side *side, glia_arena *arena, glia_error *error) {
+    const size_t count = glia_get_count(reader, LEAST_FIELD);
+    if (!glia_expect(reader, count > 0) || !glia_side_reserve(side, arena, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!get_field(reader, side, arena, error))
+            return false;
+    if (!glia_expect(reader, side->columns <= reader->left / SCALING_SIZE) ||
+        !glia_side_plan(side, arena, error))
+        return false;
+    for (size_t j = 0; j < side->columns; j++) {
+        side->scaling.centre[j] = get_finite(reader);
+        side->scaling.scale[j] = get_finite(reader);
+        side->scaling.fill[j] = get_finite(reader);
+    }
+    return !reader->failed;
+}
+
+static void put_schema(glia_writer *writer, const glia_model *model) {
+    const glia_schema *schema = &model->schema;
+    glia_put_size(writer, schema->source_columns);
+    glia_put_size(writer, schema->shape.rank);
+    for (size_t i = 0; i < schema->shape.rank; i++)
+        glia_put_size(writer, schema->shape.sizes[i]);
+    put_side(writer, &schema->inputs);
+    put_side(writer, &schema->targets);
+}
+
+static bool are_targets_sound(const glia_side *targets) {
+    for (size_t i = 0; targets->categories && i < targets->field_count; i++) {
+        const size_t count = targets->fields[i].categories.count;
+        if (count < 2 || count > (targets->field_count > 1 ? 2 : GLIA_MAX_CLASSES))
+            return false;
+    }
+    return true;
+}
+
+static bool get_schema(glia_reader *reader, glia_model *model, glia_error *error) {
+    glia_schema *schema = &model->schema;
+    schema->source_columns = glia_get_size(reader, GLIA_MAX_COLUMNS);
+    schema->shape.rank = glia_get_size(reader, GLIA_MAX_RANK);
+    for (size_t i = 0; i < schema->shape.rank; i++)
+        schema->shape.sizes[i] = glia_get_size(reader, GLIA_MAX_COLUMNS);
+    if (!get_side(reader, &schema->inputs, &model->arena, error) ||
+        !get_side(reader, &schema->targets, &model->arena, error))
+        return false;
+    schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
+    return glia_expect(reader, are_targets_sound(&schema->targets) &&
+                                   glia_shape_size(glia_schema_feature_shape(schema)) ==
+                                       schema->inputs.features);
+}
+
+static void put_network(glia_writer *writer, const glia_model *model) {
+    const glia_network *network = &model->network;
+    size_t length = network->layer_count - 1;
+    for (size_t i = 0; i < network->layer_count; i++)
+        length += strlen(network->layers[i].text);
+    glia_put_text(writer, model->kind);
+    glia_put_size(writer, length);
+    for (size_t i = 0; i < network->layer_count; i++) {
+        glia_put_bytes(writer, ",", i > 0);
+        glia_put_bytes(writer, network->layers[i].text, strlen(network->layers[i].text));
+    }
+    glia_put_parameters(writer, network, network->parameters);
+}
+
+static bool get_network(glia_reader *reader, glia_model *model, glia_error *error) {
+    glia_network *network = &model->network;
+    glia_schema *schema = &model->schema;
+    model->kind = get_copy(reader, &model->arena, error);
+    if (!model->kind ||
+        !glia_network_plan(network, &model->arena, glia_schema_feature_shape(schema),
+                           glia_get_text(reader), error)) {
+        if (error && error->code == GLIA_ERROR_ARGUMENT)
+            error->code = GLIA_ERROR_FORMAT;
+        return false;
+    }
+    const glia_layer *output = glia_network_output(network);
+    glia_schema_set_output(schema, output->activation);
+    if (!glia_expect(reader, glia_shape_size(output->out) == schema->targets.features &&
+                                 network->parameter_count == reader->left / sizeof(float)))
+        return false;
+    network->parameters = glia_network_new_array(network, &model->arena, error);
+    if (network->parameters)
+        glia_get_parameters(reader, network, network->parameters);
+    return network->parameters != NULL;
+}
+
+static void put_history(glia_writer *writer, const glia_model *model) {
+    const glia_history *history = &model->history;
+    glia_put_size(writer, history->stop);
+    glia_put_size(writer, history->training_rows);
+    glia_put_size(writer, history->validation_rows);
+    glia_put_size(writer, history->epoch_count);
+    for (size_t i = 0; i < history->epoch_count; i++) {
+        glia_put_double(writer, history->epochs[i].loss);
+        glia_put_double(writer, history->epochs[i].validation_loss);
+    }
+    glia_put_size(writer, history->best_epoch);
+    glia_put_size(writer, history->setting_count);
+    for (size_t i = 0; i < history->setting_count; i++) {
+        glia_put_text(writer, history->settings[i].name);
+        glia_put_text(writer, history->settings[i].value);
+    }
+}
+
+static bool get_history(glia_reader *reader, glia_model *model, glia_error *error) {
+    glia_history *history = &model->history;
+    glia_arena *arena = &history->arena;
+    history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_CALLBACK);
+    history->training_rows = glia_get_size(reader, GLIA_MAX_ROWS);
+    history->validation_rows = glia_get_size(reader, GLIA_MAX_ROWS);
+    history->epoch_count = glia_get_count(reader, EPOCH_SIZE);
+    history->epochs = glia_allocate(arena, history->epoch_count, sizeof(glia_epoch), error);
+    if (!history->epochs)
+        return false;
+    for (size_t i = 0; i < history->epoch_count; i++) {
+        history->epochs[i].loss = glia_get_double(reader);
+        history->epochs[i].validation_loss = glia_get_double(reader);
+    }
+    history->best_epoch = glia_get_size(reader, history->epoch_count);
+    history->setting_count = glia_get_count(reader, 2 * (size_t)LEAST_TEXT);
+    history->settings = glia_allocate(arena, history->setting_count, sizeof(glia_setting), error);
+    for (size_t i = 0; history->settings && i < history->setting_count; i++) {
+        history->settings[i].name = get_copy(reader, arena, error);
+        history->settings[i].value = get_copy(reader, arena, error);
+        if (!history->settings[i].name || !history->settings[i].value)
+            return false;
+    }
+    return history->settings != NULL;
+}
+
+static const struct section {
+    const char *tag;
+    void (*put)(glia_writer *writer, const glia_model *model);
+    bool (*get)(glia_reader *reader, glia_model *model, glia_error *error);
+} sections[] = {{"SCHM", put_schema, get_schema},
+                {"NETW", put_network, get_network},
+                {"HIST", put_history, get_history}};
+
+void glia_put_sections(glia_writer *writer, const glia_model *model) {
+    for (size_t i = 0; i < GLIA_COUNT(sections); i++) {
+        const size_t start = glia_begin_section(writer, sections[i].tag);
+        sections[i].put(writer, model);
+        glia_end_section(writer, start);
+    }
+}
+
+bool glia_get_sections(glia_reader *reader, glia_model *model, glia_error *error) {
+    for (size_t i = 0; i < GLIA_COUNT(sections); i++) {
+        glia_reader section = glia_get_section(reader, sections[i].tag);
+        const bool ok = sections[i].get(&section, model, error);
+        if (!glia_expect(reader, !section.failed && (!ok || section.left == 0)) || !ok)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,234 @@
+/* CSV. A first pass reads every cell as a number and counts those that are not. A second, only if
+ * some column proves to be text, collects its words. */
+#include "readers/csv_columns.h"
+#include "readers/csv_tokens.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
+typedef struct csv_table {
+    glia_reading *reading;
+    glia_csv_cursor start;
+    glia_csv_record record;
+    size_t width, first_line;
+    glia_csv_column *columns;
+    glia_heading *headings;
+    glia_buffer cells; /* double[lines][width], the first line included. */
+    size_t lines;
+    glia_buffer room;
+} csv_table;
+
+static bool convert_encoding(glia_source *source, const char *encoding, glia_error *error) {
+    enum { MOST_GROWTH = 4 };
+    glia_buffer utf8 = {.arena = source->content.arena};
+    if (!glia_buffer_reserve(&utf8, glia_times(source->content.size, MOST_GROWTH), error))
+        return false;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--encoding \"%.60s\" is unknown; `iconv -l` lists the names", encoding);
+    char *in = source->content.bytes;
+    char *out = utf8.bytes;
+    size_t in_left = source->content.size;
+    size_t out_left = utf8.capacity;
+    (void)iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    if (in_left > 0)
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s: byte %zu is not %.60s; check --encoding",
+                         source->name, source->content.size - in_left + 1, encoding);
+    utf8.size = utf8.capacity - out_left;
+    glia_buffer_release(&source->content);
+    source->content = utf8;
+    return true;
+}
+
+static bool load_text(csv_table *table, glia_error *error) {
+    glia_source *source = &table->reading->source;
+    const char *encoding = table->reading->options->encoding;
+    if (!glia_source_fill(source, SIZE_MAX, error) ||
+        (encoding && !convert_encoding(source, encoding, error)) ||
+        !glia_buffer_append(&source->content, "\n", 1, error))
+        return false;
+    const glia_span text = {source->content.bytes, source->content.size - 1};
+    const size_t valid = glia_utf8_length(text);
+    if (valid < text.length)
+        return GLIA_FAIL(
+            error, GLIA_ERROR_FORMAT,
+            "%s: line %zu is not UTF-8 text; name the file's encoding with --encoding, "
+            "such as windows-1252 or utf-16",
+            source->name, glia_csv_line_of(text.start, valid));
+    const size_t mark = glia_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0;
+    table->start = (glia_csv_cursor){text.start + mark, text.start + text.length, ',', 1};
+    glia_csv_choose_separator(&table->start);
+    return true;
+}
+
+static bool next_record(csv_table *table, glia_csv_cursor *cursor, glia_error *error) {
+    const char *name = table->reading->source.name;
+    const glia_csv_record *record = &table->record;
+    if (!glia_csv_next(cursor, &table->record, error)) {
+        glia_error_locate(error, "%s", name);
+        return false;
+    }
+    if (record->count == 0 || table->width == 0 || record->count == table->width)
+        return true;
+    return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                     "%s: line %zu has %zu fields, but line %zu has %zu%s", name, record->line,
+                     record->count, table->first_line, table->width,
+                     table->lines == 1 && record->count > table->width
+                         ? "; remove any title or comment above the header"
+                     : record->count > table->width ? "; put quotes round a cell with a separator"
+                                                    : "; complete the row, or remove it");
+}
+
+/* Sizes everything by the first record. */
+static bool measure(csv_table *table, glia_error *error) {
+    glia_reading *reading = table->reading;
+    glia_csv_cursor cursor = table->start;
+    if (!next_record(table, &cursor, error))
+        return false;
+    if (table->record.count == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is empty", reading->source.name);
+    const size_t width = table->width = table->record.capacity = table->record.count;
+    table->first_line = table->record.line;
+    table->record.skipped = 0;
+    if (!glia_data_check_size(reading->source.name, 1, width, error))
+        return false;
+    table->record.cells = glia_allocate(&reading->scratch, width, sizeof(glia_csv_cell), error);
+    table->columns = glia_allocate(&reading->scratch, width, sizeof *table->columns, error);
+    table->headings = glia_data_new_headings(reading->data, width, error);
+    return table->record.cells && table->columns && table->headings;
+}
+
+static double *line_cells(const csv_table *table, size_t line) {
+    return (double *)(void *)table->cells.bytes + line * table->width;
+}
+
+static void read_line(csv_table *table, double *values) {
+    for (size_t i = 0; i < table->width; i++) {
+        const glia_witness cell = {table->record.cells[i].text, table->record.line};
+        glia_csv_column *column = &table->columns[i];
+        const glia_cell_kind kind =
+            glia_csv_classify(cell.text, table->reading->options->missing, &values[i]);
+        if (table->lines > 0) {
+            glia_csv_count(column, kind, values[i], cell);
+        } else {
+            column->top = cell.text;
+            column->top_kind = kind;
+        }
+    }
+}
+
+static bool read_numbers(csv_table *table, glia_error *error) {
+    const size_t line_size = table->width * sizeof(double);
+    for (glia_csv_cursor cursor = table->start; next_record(table, &cursor, error);
+         table->lines++) {
+        if (table->record.count == 0)
+            return true;
+        if (!glia_buffer_reserve(&table->cells, line_size, error))
+            return false;
+        table->cells.size += line_size;
+        read_line(table, line_cells(table, table->lines));
+    }
+    return false;
+}
+
+static bool read_names(csv_table *table, glia_error *error) {
+    glia_csv_cursor cursor = table->start;
+    size_t untitled = 0;
+    if (!next_record(table, &cursor, error))
+        return false;
+    for (size_t i = 0; i < table->width; i++) {
+        const glia_span name =
+            glia_span_trim(glia_csv_text(table->record.cells[i], &table->room, error));
+        if (name.start)
+            table->headings[i].name =
+                glia_copy_text(&table->reading->data->arena, name.start, name.length, error);
+        if (!table->headings[i].name)
+            return false;
+        untitled += name.length == 0 && table->columns[i].words > 0;
+    }
+    return untitled * 2 <= table->width ||
+           GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                     "%s: line %zu leaves most columns without a name; remove any title above the "
+                     "header",
+                     table->reading->source.name, table->first_line);
+}
+
+static void count_first_line(csv_table *table) {
+    for (size_t i = 0; i < table->width; i++) {
+        glia_csv_column *column = &table->columns[i];
+        glia_csv_count(column, column->top_kind, line_cells(table, 0)[i],
+                       (glia_witness){column->top, table->first_line});
+    }
+    if (table->reading->options->header == GLIA_SWITCH_AUTO && !table->reading->is_target)
+        glia_note(table->reading->scratch.context,
+                  "%s: line %zu is read as data; if it names the columns, use --header yes",
+                  table->reading->source.name, table->first_line);
+}
+
+static bool is_text(const glia_csv_column *column) {
+    return column->words > 0 || column->wanted == GLIA_WANT_TEXT;
+}
+
+static bool read_word(csv_table *table, size_t column, double *value, glia_error *error) {
+    const glia_span word = glia_csv_text(table->record.cells[column], &table->room, error);
+    return word.start &&
+           (glia_csv_classify(word, table->reading->options->missing, value) == GLIA_CELL_MISSING ||
+            glia_heading_add_word(&table->headings[column], glia_span_trim(word), value, error));
+}
+
+static bool read_words(csv_table *table, size_t first, glia_error *error) {
+    bool any = false;
+    for (size_t i = 0; i < table->width; i++)
+        any |= is_text(&table->columns[i]);
+    glia_csv_cursor cursor = table->start;
+    for (size_t line = 0; any && line < table->lines; line++) {
+        if (!next_record(table, &cursor, error))
+            return false;
+        for (size_t i = 0; line >= first && i < table->width; i++)
+            if (is_text(&table->columns[i]) &&
+                !read_word(table, i, line_cells(table, line) + i, error))
+                return false;
+    }
+    return true;
+}
+
+static bool judge_columns(csv_table *table, glia_error *error) {
+    for (size_t i = 0; i < table->width; i++)
+        if (!glia_csv_judge(table->reading, &table->columns[i], i, &table->headings[i], error))
+            return false;
+    return true;
+}
+
+bool glia_read_csv(glia_reading *reading, glia_error *error) {
+    csv_table table = {
+        .reading = reading, .cells.arena = &reading->data->arena, .room.arena = &reading->scratch};
+    if (!load_text(&table, error) || !measure(&table, error) || !read_numbers(&table, error))
+        return false;
+    if (table.record.skipped > 0)
+        glia_note(reading->scratch.context, "%s: %zu rows with only empty cells are skipped",
+                  reading->source.name, table.record.skipped);
+    const glia_switch header =
+        glia_csv_has_header(reading, table.columns, table.width, table.lines - 1);
+    if (header == GLIA_SWITCH_AUTO)
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                         "%s: line %zu could be names or data; say which with --header yes or no",
+                         reading->source.name, table.first_line);
+    const bool has_header = header == GLIA_YES;
+    if (!has_header)
+        count_first_line(&table);
+    const glia_data_block block = {
+        .cells = glia_cells_of(line_cells(&table, has_header), GLIA_DOUBLE, table.width),
+        .headings = table.headings,
+        .is_target = reading->is_target};
+    const bool ok = (!has_header || read_names(&table, error)) &&
+                    glia_data_add(reading->data, block, table.lines - has_header, error) &&
+                    glia_csv_want(reading, table.columns, table.width, error) &&
+                    read_words(&table, has_header, error) && judge_columns(&table, error);
+    glia_buffer_release(&reading->source.content);
+    return ok;
+}

@@ -1,0 +1,152 @@
+#include "readers/csv_tokens.h"
+
+#include "base/bounds.h"
+#include "base/error.h"
+
+#include <string.h>
+
+static bool ends_cell(const glia_csv_cursor *cursor, char c) {
+    return c == cursor->separator || c == '\n' || c == '\r';
+}
+
+static void skip_padding(glia_csv_cursor *cursor) {
+    while ((*cursor->at == ' ' || *cursor->at == '\t') && *cursor->at != cursor->separator)
+        cursor->at++;
+}
+
+size_t glia_csv_line_of(const char *text, size_t offset) {
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    return line;
+}
+
+static bool read_quoted(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
+    const char *start = cursor->at + 1;
+    const char *close = memchr(start, '"', (size_t)(cursor->end - start));
+    for (; close && close[1] == '"'; cell->has_doubled_quotes = true)
+        close = memchr(close + 2, '"', (size_t)(cursor->end - close - 2));
+    if (!close)
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "line %zu: a quote is opened and never closed",
+                         cursor->line);
+    cell->text = (glia_span){start, (size_t)(close - start)};
+    cursor->at = close + 1;
+    skip_padding(cursor);
+    if (!ends_cell(cursor, *cursor->at))
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                         "line %zu: text follows the closing quote of \"%.*s\"; write a quote "
+                         "inside a cell twice",
+                         cursor->line, GLIA_QUOTE(cell->text));
+    cursor->line += glia_csv_line_of(start, cell->text.length) - 1;
+    return true;
+}
+
+static bool read_cell(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
+    skip_padding(cursor);
+    *cell = (glia_csv_cell){{cursor->at, 0}, false};
+    if (*cursor->at == '"')
+        return read_quoted(cursor, cell, error);
+    const char *at = cursor->at;
+    while (!ends_cell(cursor, *at))
+        at++;
+    cursor->at = at;
+    while (at > cell->text.start && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    cell->text.length = (size_t)(at - cell->text.start);
+    return true;
+}
+
+static void skip_line_end(glia_csv_cursor *cursor) {
+    cursor->at += cursor->at[0] == '\r' && cursor->at[1] == '\n';
+    cursor->at += cursor->at < cursor->end;
+    cursor->line++;
+}
+
+static bool read_record(glia_csv_cursor *cursor, glia_csv_record *record, bool *is_empty,
+                        glia_error *error) {
+    glia_csv_cell spare;
+    record->line = cursor->line;
+    for (record->count = 0;; cursor->at++) {
+        glia_csv_cell *cell =
+            record->count < record->capacity ? &record->cells[record->count] : &spare;
+        if (!read_cell(cursor, cell, error))
+            return false;
+        if (cell->text.length > GLIA_MAX_CELL_BYTES)
+            return GLIA_FAIL(error, GLIA_ERROR_LIMIT, "line %zu: a cell is over %d bytes long",
+                             record->line, GLIA_MAX_CELL_BYTES);
+        record->count++;
+        *is_empty &= cell->text.length == 0;
+        if (*cursor->at != cursor->separator)
+            break;
+    }
+    skip_line_end(cursor);
+    return true;
+}
+
+bool glia_csv_next(glia_csv_cursor *cursor, glia_csv_record *record, glia_error *error) {
+    while (cursor->at < cursor->end) {
+        bool is_empty = true;
+        const bool quoted = *cursor->at == '"';
+        if (!read_record(cursor, record, &is_empty, error))
+            return false;
+        /* A table of one column writes a missing cell as "". */
+        if (!is_empty || (quoted && record->count == 1))
+            return true;
+        record->skipped += record->count > 1;
+    }
+    record->count = 0;
+    return true;
+}
+
+/* An even cut beats any other. Among uneven ones, more cells win, which gives the clearest error.
+ */
+static size_t judge_separator(glia_csv_cursor cursor) {
+    enum { SAMPLE = 20 };
+    glia_csv_record record = {0};
+    size_t first = 0;
+    size_t cuts = 0;
+    bool even = true;
+    for (size_t i = 0; i < SAMPLE; i++) {
+        if (!glia_csv_next(&cursor, &record, NULL))
+            return cuts;
+        if (record.count == 0)
+            break;
+        first = i == 0 ? record.count : first;
+        even &= record.count == first;
+        cuts += record.count - 1;
+    }
+    return even && first > 1 ? SIZE_MAX : cuts;
+}
+
+void glia_csv_choose_separator(glia_csv_cursor *cursor) {
+    const char *at = cursor->at;
+    if (cursor->end - at >= 5 && memcmp(at, "sep=", 4) == 0 && strchr("\t;|,", at[4]) &&
+        (at[5] == '\n' || at[5] == '\r')) {
+        cursor->separator = at[4];
+        cursor->at += 5;
+        return;
+    }
+    /* The comma comes last, since it also stands inside numbers. */
+    char best = ',';
+    size_t best_score = 0;
+    for (const char *candidate = "\t;|,"; *candidate; candidate++) {
+        cursor->separator = *candidate;
+        const size_t score = judge_separator(*cursor);
+        if (score > best_score) {
+            best = *candidate;
+            best_score = score;
+        }
+    }
+    cursor->separator = best;
+}
+
+glia_span glia_csv_text(glia_csv_cell cell, glia_buffer *room, glia_error *error) {
+    if (!cell.has_doubled_quotes)
+        return cell.text;
+    if (!glia_buffer_reserve(room, cell.text.length, error))
+        return (glia_span){NULL, 0};
+    size_t length = 0;
+    for (size_t i = 0; i < cell.text.length; i += cell.text.start[i] == '"' ? 2 : 1)
+        room->bytes[length++] = cell.text.start[i];
+    return (glia_span){room->bytes, length};
+}

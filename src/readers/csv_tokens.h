@@ -1,0 +1,40 @@
+/* Cutting CSV text into records and cells, by RFC 4180 with any line ends and any separator. */
+#ifndef GLIA_READERS_CSV_TOKENS_H
+#define GLIA_READERS_CSV_TOKENS_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct glia_csv_cell {
+    glia_span text; /* Without its quotes, or else without its padding. */
+    bool has_doubled_quotes;
+} glia_csv_cell;
+
+/* The byte at `end` must be a line feed, which stops every scan. */
+typedef struct glia_csv_cursor {
+    const char *at, *end;
+    char separator;
+    size_t line; /* The one that `at` is on. */
+} glia_csv_cursor;
+
+typedef struct glia_csv_record {
+    glia_csv_cell *cells; /* The first `capacity` are stored. */
+    size_t capacity;
+    size_t count; /* 0 at the end of the text. */
+    size_t line;
+    size_t skipped; /* A running count of the rows passed over that had only separators. */
+} glia_csv_record;
+
+/* Reads the next record that is not empty. Messages start with "line N". */
+bool glia_csv_next(glia_csv_cursor *cursor, glia_csv_record *record, glia_error *error);
+
+/* The separator that cuts the first records evenly; skips a "sep=;" line that names it. */
+void glia_csv_choose_separator(glia_csv_cursor *cursor);
+
+/* A cell's text with its quotes undoubled, in `room` if it has any. `start` is NULL on failure. */
+glia_span glia_csv_text(glia_csv_cell cell, glia_buffer *room, glia_error *error);
+
+/* The line on which the byte at `offset` of some text lies. */
+size_t glia_csv_line_of(const char *text, size_t offset);
+
+#endif

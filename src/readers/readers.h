@@ -1,0 +1,24 @@
+/* Each reader adds one block to a data set, from a source whose first bytes have been read. */
+#ifndef GLIA_READERS_READERS_H
+#define GLIA_READERS_READERS_H
+
+#include "base/source.h"
+#include "data/dataset.h"
+
+typedef struct glia_reading {
+    glia_data *data;
+    glia_source source; /* Its content lives in the data's arena, to be kept or released. */
+    glia_arena scratch;
+    const glia_read_options *options;
+    bool is_target; /* This is the file of labels. */
+} glia_reading;
+
+bool glia_is_idx(const glia_source *source);
+bool glia_read_idx(glia_reading *reading, glia_error *error);
+
+bool glia_is_npy(const glia_source *source);
+bool glia_read_npy(glia_reading *reading, glia_error *error);
+
+bool glia_read_csv(glia_reading *reading, glia_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+#include "recipes/fit.h"
+
+#include "base/error.h"
+#include "train/options.h"
+
+static glia_activation output_for(const glia_options *options, const glia_schema *schema) {
+    if (options->loss == GLIA_LOSS_CATEGORICAL)
+        return GLIA_SOFTMAX;
+    if (options->loss == GLIA_LOSS_BINARY)
+        return GLIA_SIGMOID;
+    if (schema->task == GLIA_REGRESSION)
+        return GLIA_IDENTITY;
+    return schema->targets.fields[0].categories.count > 2 ? GLIA_SOFTMAX : GLIA_SIGMOID;
+}
+
+static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
+    if (!options->layers)
+        options->layers = "256,128";
+    if (options->output == GLIA_ACTIVATION_AUTO)
+        options->output = output_for(options, schema);
+    const bool several = schema->targets.columns > 1;
+    if (options->output == GLIA_SOFTMAX && several == (schema->task == GLIA_CLASSIFICATION))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax output needs %s",
+                         several ? "one target; for rows of shares that add up to 1, use --task "
+                                   "regression"
+                                 : "classes; use --task classification");
+    return true;
+}
+
+glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error) {
+    static const glia_recipe recipe = {"mlp", "an MLP", GLIA_OPTIONS_ALL, GLIA_TASK_AUTO, choose};
+    return glia_fit(&recipe, data, options, error);
+}

@@ -1,0 +1,82 @@
+/* A network of the user's own design, and running the epoch loop on a model that exists. */
+#include "recipes/fit.h"
+
+#include "base/error.h"
+#include "train/checkpoint.h"
+#include "train/defaults.h"
+#include "train/options.h"
+
+/* Nameless numbers that pass through unchanged. */
+static bool plain_side(glia_side *side, glia_arena *arena, size_t source, size_t columns,
+                       glia_error *error) {
+    return glia_side_reserve(side, arena, 1, error) &&
+           glia_side_add(side, arena, NULL, source, columns, error) &&
+           glia_side_plan(side, arena, error);
+}
+
+static bool build(glia_model *model, size_t inputs, const char *layers, const glia_options *options,
+                  glia_error *error) {
+    glia_schema *schema = &model->schema;
+    glia_network *network = &model->network;
+    model->kind = "network";
+    schema->task = GLIA_REGRESSION;
+    schema->source_columns = inputs;
+    if (!glia_network_plan(network, &model->arena, (glia_shape){1, {inputs}}, glia_span_of(layers),
+                           error))
+        return false;
+    const glia_layer *output = glia_network_output(network);
+    if (!plain_side(&schema->inputs, &model->arena, 0, inputs, error) ||
+        !plain_side(&schema->targets, &model->arena, inputs, glia_shape_size(output->out), error))
+        return false;
+    glia_schema_set_output(schema, output->activation);
+    return glia_network_initialise(network, &model->arena, options->init, options->init_range,
+                                   options->seed, error);
+}
+
+glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
+                           const glia_options *options, glia_error *error) {
+    glia_options chosen;
+    if (!GLIA_GIVEN(layers, error) ||
+        !glia_data_check_size("the network's input", 0, inputs, error) ||
+        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START | GLIA_OPTIONS_SEED,
+                             "glia_model_new", error) ||
+        !glia_resolve_start(&chosen, error))
+        return NULL;
+    glia_model *model = glia_model_empty(context, error);
+    if (model && build(model, inputs, layers, &chosen, error))
+        return model;
+    glia_model_free(model);
+    return NULL;
+}
+
+bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
+                      glia_error *error) {
+    const unsigned groups = GLIA_OPTIONS_SEED | GLIA_OPTIONS_RATE | GLIA_OPTIONS_DESCENT |
+                            GLIA_OPTIONS_LOOP | GLIA_OPTIONS_FILES;
+    if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
+        return false;
+    /* A draft takes the training, so that a failure leaves the model alone. */
+    glia_model draft = *model;
+    glia_arena scratch = {.context = model->arena.context};
+    glia_training training = {.model = &draft, .data = data};
+    const size_t size = model->network.size * sizeof(float);
+    draft.history = (glia_history){.arena.context = scratch.context};
+    draft.network.parameters = glia_network_new_array(&model->network, &scratch, error);
+    if (!draft.network.parameters)
+        return false;
+    memcpy(draft.network.parameters, model->network.parameters, size);
+    const bool ok =
+        glia_options_accept(&training.options, options, groups, "glia_model_train", error) &&
+        glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
+        glia_choose_rows(&training, &scratch, error) &&
+        glia_bind_rows(&training, &scratch, GLIA_NOTE_UNKNOWN, error) &&
+        glia_train(&training, error);
+    glia_arena_free(ok ? &model->history.arena : &draft.history.arena);
+    if (ok) {
+        memcpy(model->network.parameters, draft.network.parameters, size);
+        model->history = draft.history;
+    }
+    glia_model_free(training.resumed.model);
+    glia_arena_free(&scratch);
+    return ok;
+}

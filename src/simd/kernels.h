@@ -1,0 +1,135 @@
+/* The table of vector kernels, and the layouts that they work on. The kernels' sources are
+ * compiled once for each instruction set; docs/architecture.md explains the design. */
+#ifndef GLIA_SIMD_KERNELS_H
+#define GLIA_SIMD_KERNELS_H
+
+#include "glia.h"
+
+/* The floats in a cache line, and in the widest vector. */
+enum { GLIA_PANEL = 16 };
+
+/* Row-major, with each row padded to whole panels. Kernels may read and write the padding. That
+ * of a matrix of deltas must be zero; elsewhere it may hold any finite number. */
+typedef struct glia_matrix {
+    float *data;
+    size_t rows, columns, stride;
+} glia_matrix;
+
+/* A matrix cut into panels of 16 columns. Weights keep each panel contiguous, which is the order
+ * in which a tile reads and updates them; a glia_matrix is the case panel_stride = 16. */
+typedef struct glia_panels {
+    float *data;
+    size_t row_stride, panel_stride;
+} glia_panels;
+
+static inline size_t glia_panels_offset(const glia_panels *panels, size_t row, size_t column) {
+    return row * panels->row_stride + column / GLIA_PANEL * panels->panel_stride +
+           column % GLIA_PANEL;
+}
+
+/* An activation that acts on each number alone: any but maxout and softmax. */
+typedef struct glia_pointwise {
+    glia_activation activation;
+    float slope; /* Of the leaky ReLU below zero. */
+} glia_pointwise;
+
+/* One optimiser step, with g = gradient + l2 w:
+ *   no moments:  w = w - rate g
+ *   `first`:     m = beta1 m + g;  w = w - rate m
+ *   both:        m = beta1 m + (1 - beta1) g;  v = beta2 v + (1 - beta2) g^2;
+ *                w = keep w - rate m / (sqrt(v) + epsilon)
+ * The caller folds Adam's bias corrections into `rate` and `epsilon`. */
+typedef struct glia_step {
+    float *first, *second; /* Laid out as the weights are, or NULL. */
+    float rate, l2, keep, beta1, beta2, epsilon;
+} glia_step;
+
+typedef enum glia_finish {
+    GLIA_FINISH_STORE,    /* c = sum */
+    GLIA_FINISH_ACTIVATE, /* c = g(sum) */
+    GLIA_FINISH_DERIVE,   /* c = sum g', with g' found from g's `outputs` */
+    GLIA_FINISH_STEP      /* c are weights, and the sum is their gradient */
+} glia_finish;
+
+/* sum = start + a b, for a of rows x depth and b of depth x columns. The start is c if
+ * `accumulate`, else `bias` or zero. Each sum takes its terms in order of depth, so its bits do
+ * not depend on how the product is cut into blocks and tiles. */
+typedef struct glia_product {
+    size_t rows, columns, depth;
+    const float *a; /* Read one number at a time, so it may be transposed by its strides. */
+    size_t a_row_stride, a_depth_stride;
+    glia_panels b;
+    bool b_transposed; /* b is stored as columns x depth. */
+    glia_panels c;
+    const float *bias;
+    bool accumulate;
+
+    glia_finish finish;
+    glia_pointwise function;
+    const float *outputs; /* Laid out as c is. */
+    glia_step step;
+} glia_product;
+
+/* A part of a product. `column` is a multiple of GLIA_PANEL. */
+typedef struct glia_block {
+    size_t row, row_end, column, column_end;
+} glia_block;
+
+/* Scores `outputs` against `targets`, and writes the derivative of each row's loss, times the
+ * row's weight and `scale`, to `deltas`. The cross-entropies take logits as their outputs. */
+typedef struct glia_loss_job {
+    glia_loss loss;
+    float huber_delta;
+    glia_matrix outputs, targets, deltas;
+    const float *weights; /* May be NULL. */
+    float scale;
+} glia_loss_job;
+
+/* How each column of a run becomes a feature: ((NaN ? fill : x) - centre) scale. */
+typedef struct glia_scaling {
+    double *centre, *scale, *fill;
+} glia_scaling;
+
+/* `columns` neighbouring cells in each of some rows, which are `row_size` bytes apart. */
+typedef struct glia_cells {
+    const void *first;
+    glia_type type; /* GLIA_FLOAT, GLIA_DOUBLE or GLIA_UINT8. */
+    size_t columns, row_size;
+} glia_cells;
+
+typedef struct glia_kernels {
+    const char *name;
+    size_t tile_rows, tile_columns;
+
+    /* One block of a product. */
+    void (*multiply)(const glia_product *product, glia_block block);
+    /* The same, a row at a time and skipping the zeros of a, which must be a glia_matrix. */
+    void (*multiply_rows)(const glia_product *product, glia_block block);
+
+    void (*activate)(glia_pointwise function, glia_matrix values);
+    /* deltas *= g', found from g's outputs. */
+    void (*derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);
+    /* `count` is a multiple of GLIA_PANEL. */
+    void (*step)(const glia_step *step, float *weights, const float *gradient, size_t count);
+    /* Zeroes each number with probability `rate` and scales the rest. One key gives one mask. */
+    void (*dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key);
+    /* Whether all of `count` numbers, a multiple of GLIA_PANEL, are finite. */
+    bool (*all_finite)(const float *values, size_t count);
+
+    void (*softmax)(glia_matrix values);
+    /* Returns the sum of the rows' weighted losses. */
+    double (*loss)(const glia_loss_job *job);
+
+    /* Fills out's rows from `rows` of the cells, or from their first rows if that is NULL. Writes
+     * cells.columns numbers to each, and needs no padding. */
+    void (*encode)(const glia_cells *cells, const uint32_t *rows, glia_scaling scaling,
+                   glia_matrix out);
+} glia_kernels;
+
+/* The tables that this build has and this processor can run, best first. NULL past the last. */
+const glia_kernels *glia_kernels_at(size_t index);
+
+/* The best table, or the one that GLIA_SIMD names. */
+const glia_kernels *glia_kernels_choose(glia_error *error);
+
+#endif

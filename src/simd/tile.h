@@ -1,0 +1,97 @@
+/* A tile is `rows` x `vectors` sums held in registers. Every product runs the same three stages
+ * on it: start, add one term for each step of depth, finish. Both sizes must be constants where
+ * these functions are inlined. */
+#ifndef GLIA_SIMD_TILE_H
+#define GLIA_SIMD_TILE_H
+
+#include "base/memory.h"
+#include "simd/functions.h"
+
+enum { MOST_SUMS = TILE_ROWS * TILE_VECTORS };
+
+/* Where a tile's vector lies in a row of panels, from the tile's first column. */
+INLINE size_t vector_offset(size_t vector, size_t panel_stride) {
+    return vector * LANES / GLIA_PANEL * panel_stride + vector * LANES % GLIA_PANEL;
+}
+
+/* Where sum number `i` of a tile lies in c, from the tile's corner. */
+INLINE size_t sum_offset(const glia_panels *c, size_t i, size_t vectors) {
+    return i / vectors * c->row_stride + vector_offset(i % vectors, c->panel_stride);
+}
+
+#define FOR_EACH_SUM(i, rows, vectors)                                                             \
+    GLIA_UNROLL                                                                                    \
+    for (size_t i = 0; (i) < (rows) * (vectors); (i)++)
+
+/* `corner` is the tile's offset in c. */
+INLINE void tile_start(const glia_product *product, size_t corner, size_t column, vec *sums,
+                       size_t rows, size_t vectors) {
+    if (product->accumulate) {
+        FOR_EACH_SUM (i, rows, vectors)
+            sums[i] = vec_load(product->c.data + corner + sum_offset(&product->c, i, vectors));
+    } else if (product->bias) {
+        FOR_EACH_SUM (i, rows, vectors)
+            sums[i] = vec_load(product->bias + column + i % vectors * LANES);
+    } else {
+        FOR_EACH_SUM (i, rows, vectors)
+            sums[i] = vec_splat(0);
+    }
+}
+
+/* sums += a b, for one number from each row of a and one row of b. */
+INLINE void tile_add(const float *a, size_t a_row_stride, const float *b, size_t b_panel_stride,
+                     vec *sums, size_t rows, size_t vectors) {
+    FOR_EACH_SUM (i, rows, vectors)
+        sums[i] = vec_fma(vec_splat(a[i / vectors * a_row_stride]),
+                          vec_load(b + vector_offset(i % vectors, b_panel_stride)), sums[i]);
+}
+
+/* The finishes that cost more than a call and a trip through the stack, for tiles of any shape. */
+void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums, size_t rows,
+                    size_t vectors);
+
+INLINE void tile_finish(const glia_product *product, size_t corner, const vec *sums, size_t rows,
+                        size_t vectors) {
+    const glia_panels c = product->c;
+    const glia_pointwise relu = {GLIA_RELU, 0};
+    const bool is_relu = product->function.activation == GLIA_RELU;
+    if (product->finish == GLIA_FINISH_STORE) {
+        FOR_EACH_SUM (i, rows, vectors)
+            vec_store(c.data + corner + sum_offset(&c, i, vectors), sums[i]);
+    } else if (product->finish == GLIA_FINISH_ACTIVATE && is_relu) {
+        FOR_EACH_SUM (i, rows, vectors)
+            vec_store(c.data + corner + sum_offset(&c, i, vectors), vec_activate(relu, sums[i]));
+    } else if (product->finish == GLIA_FINISH_DERIVE && is_relu) {
+        FOR_EACH_SUM (i, rows, vectors) {
+            const size_t at = corner + sum_offset(&c, i, vectors);
+            vec_store(c.data + at, vec_derive(relu, vec_load(product->outputs + at), sums[i]));
+        }
+    } else {
+        /* A copy, since handing out the sums' own address would force them into memory. */
+        vec spilt[MOST_SUMS];
+        FOR_EACH_SUM (i, rows, vectors)
+            spilt[i] = sums[i];
+        KERNEL(finish)(product, corner, spilt, rows, vectors);
+    }
+}
+
+/* The terms of a product from depth `first` on, at most `most` of them. Sums wait in c between
+ * parts, so a product that steps its weights cannot be cut. */
+INLINE glia_product depth_part(const glia_product *product, size_t first, size_t most) {
+    glia_product part = *product;
+    part.depth = glia_min(most, product->depth - first);
+    part.a += first * product->a_depth_stride;
+    part.b.data += product->b_transposed ? glia_panels_offset(&product->b, 0, first)
+                                         : glia_panels_offset(&product->b, first, 0);
+    part.accumulate |= first > 0;
+    if (first + part.depth < product->depth)
+        part.finish = GLIA_FINISH_STORE;
+    return part;
+}
+
+/* Some columns of b as a tile reads them. A transposed b is turned into `packed`, which must hold
+ * the depth, rounded up to 4, times the columns, rounded up to whole panels. */
+glia_panels KERNEL(strip)(const glia_product *product, size_t column, size_t columns,
+                          float *packed);
+
+#endif

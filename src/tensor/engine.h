@@ -1,0 +1,23 @@
+/* What a computation runs on: a table of kernels and a pool of threads. */
+#ifndef GLIA_TENSOR_ENGINE_H
+#define GLIA_TENSOR_ENGINE_H
+
+#include "base/pool.h"
+#include "simd/kernels.h"
+
+typedef struct glia_engine {
+    const glia_kernels *kernels;
+    glia_pool *pool; /* NULL runs everything on the calling thread. */
+    bool owns_pool;
+} glia_engine;
+
+/* Uses the pool of the arena's context, or one of its own if there is no context. */
+bool glia_engine_start(glia_engine *engine, glia_arena *arena, glia_error *error);
+
+/* Accepts a zeroed engine. Call it before the arena is freed. */
+void glia_engine_stop(glia_engine *engine);
+
+/* How many threads a job of about `work` multiply-adds repays. */
+size_t glia_engine_threads_for(const glia_engine *engine, size_t work);
+
+#endif

@@ -1,0 +1,13 @@
+#include "tensor/matrix.h"
+
+void glia_tensor_read(glia_tensor tensor, const float *flat, float *to) {
+    for (size_t row = 0; to && row < tensor.rows; row++)
+        for (size_t column = 0; column < tensor.columns; column++)
+            *to++ = flat[glia_tensor_index(tensor, row, column)];
+}
+
+void glia_tensor_write(glia_tensor tensor, float *flat, const float *from) {
+    for (size_t row = 0; from && row < tensor.rows; row++)
+        for (size_t column = 0; column < tensor.columns; column++)
+            flat[glia_tensor_index(tensor, row, column)] = *from++;
+}

@@ -1,0 +1,97 @@
+#include "train/examples.h"
+
+#include "base/error.h"
+
+static bool is_learnable(const glia_binding *targets, size_t row) {
+    for (size_t i = 0; i < targets->run_count; i++)
+        if (targets->runs[i].categorical &&
+            glia_cell(&targets->runs[i].cells, row, 0) == GLIA_UNKNOWN_CATEGORY)
+            return false;
+    return glia_binding_is_complete(targets, row);
+}
+
+bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia_schema *schema,
+                          const glia_data *data, glia_error *error) {
+    *examples = (glia_examples){.rows = glia_allocate(arena, data->rows, sizeof(uint32_t), error)};
+    if (!examples->rows ||
+        !glia_bind(&examples->targets, arena, schema, &schema->targets, data, GLIA_QUIET, error))
+        return false;
+    for (size_t row = 0; row < data->rows; row++)
+        if (is_learnable(&examples->targets, row))
+            examples->rows[examples->count++] = (uint32_t)row;
+    if (examples->count == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row with a target to learn",
+                         data->name);
+    if (examples->count < data->rows)
+        glia_note(arena->context,
+                  "%s: %zu rows are left out, as their target is missing or unknown", data->name,
+                  data->rows - examples->count);
+    return true;
+}
+
+static size_t class_count(const glia_examples *examples) {
+    const glia_side *side = examples->targets.side;
+    return side->columns == 1 && side->categories ? side->categories : 1;
+}
+
+size_t glia_examples_class(const glia_examples *examples, size_t row) {
+    return class_count(examples) > 1 ? (size_t)glia_cell(&examples->targets.runs[0].cells, row, 0)
+                                     : 0;
+}
+
+double glia_examples_weight(const glia_examples *examples) {
+    double sum = 0;
+    for (size_t i = 0; examples->weights && i < examples->count; i++)
+        sum += (double)examples->weights[examples->rows[i]];
+    return examples->weights ? sum : (double)examples->count;
+}
+
+/* Each class's share is rounded so that the shares add up, and no class gives up its last row. */
+typedef struct quota {
+    size_t rows, held_out;
+} quota;
+
+static size_t set_quotas(const glia_examples *examples, double fraction, quota *quotas) {
+    size_t seen = 0;
+    size_t total = 0;
+    for (size_t i = 0; i < examples->count; i++)
+        quotas[glia_examples_class(examples, examples->rows[i])].rows++;
+    for (quota *own = quotas; own < quotas + class_count(examples); own++) {
+        seen += own->rows;
+        const size_t due = glia_max(1, (size_t)(fraction * (double)seen + 0.5));
+        own->held_out = own->rows ? glia_min(due - total, own->rows - 1) : 0;
+        total += own->held_out;
+    }
+    return total;
+}
+
+bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_arena *arena,
+                         double fraction, uint64_t seed, glia_error *error) {
+    const size_t count = examples->count;
+    quota *quotas = glia_allocate(arena, class_count(examples), sizeof *quotas, error);
+    uint32_t *places = glia_allocate(arena, count, sizeof *places, error);
+    bool *is_held = glia_allocate(arena, count, sizeof *is_held, error);
+    if (!quotas || !places || !is_held)
+        return false;
+    if (set_quotas(examples, fraction, quotas) == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%zu rows are too few to hold any out; use --validation 0", count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint32_t)i;
+    glia_random random = glia_random_stream(seed, GLIA_STREAM_SPLIT, 0);
+    glia_shuffle(&random, places, count);
+    for (size_t i = 0; i < count; i++) {
+        quota *own = &quotas[glia_examples_class(examples, examples->rows[places[i]])];
+        is_held[places[i]] = own->held_out > 0;
+        own->held_out -= own->held_out > 0;
+    }
+    /* Both parts keep the order of the data. */
+    examples->count = 0;
+    *held_out = *examples;
+    held_out->rows = places;
+    for (size_t i = 0; i < count; i++) {
+        glia_examples *part = is_held[i] ? held_out : examples;
+        part->rows[part->count++] = examples->rows[i];
+    }
+    return true;
+}

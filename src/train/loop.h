@@ -1,0 +1,37 @@
+/* The one epoch loop: shuffling, batches, the schedule, stopping, progress and checkpoints. */
+#ifndef GLIA_TRAIN_LOOP_H
+#define GLIA_TRAIN_LOOP_H
+
+#include "model/bytes.h"
+#include "train/learner.h"
+
+/* A checkpoint that has been read. */
+typedef struct glia_checkpoint {
+    glia_model *model; /* NULL if the run starts afresh. */
+    glia_reader state;
+} glia_checkpoint;
+
+typedef struct glia_training {
+    glia_model *model;    /* Its history must be empty. */
+    glia_options options; /* Resolved. */
+    const glia_data *data;
+    glia_examples examples, validation; /* The second may have no rows. */
+    glia_checkpoint resumed;
+} glia_training;
+
+/* Trains the model's parameters in place and fills its history. */
+bool glia_train(glia_training *training, glia_error *error);
+
+/* A run in progress. With the model and the options, this is all that a checkpoint needs. */
+typedef struct glia_loop {
+    glia_training *training;
+    glia_learner learner;
+    glia_buffer epochs;   /* Behind the history's array. */
+    size_t position;      /* Rows done in the present epoch, */
+    double loss_sum;      /* and their loss. */
+    double sane_loss;     /* What an untrained network scores; far above it the run has diverged. */
+    float *best;          /* The parameters after the best epoch; NULL without validation. */
+    uint64_t fingerprint; /* Of the rows; 0 until a checkpoint needs it. */
+} glia_loop;
+
+#endif

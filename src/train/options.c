@@ -1,0 +1,280 @@
+#include "train/options.h"
+
+#include "base/bounds.h"
+#include "base/number.h"
+#include "layers/activation.h"
+
+#include <assert.h>
+
+typedef enum option_type { TEXT, CHOICE, COUNT, REAL } option_type;
+
+/* A number lies from `low` to `high`; an open end is itself left out. */
+typedef struct range {
+    double low, high;
+    bool low_open, high_open;
+    const char *words;
+} range;
+
+static const range positive = {0, 1e30, true, false, "above 0"};
+static const range from_zero = {0, 1e30, false, false, "0 or more"};
+static const range fraction = {0, 1, false, true, "from 0 to below 1"};
+static const range from_one = {1, INFINITY, false, false, "1 or more"};
+static const range epoch_range = {0, GLIA_MAX_EPOCHS, false, false, "at most 100000000"};
+
+typedef struct option {
+    glia_option_info info;
+    glia_option_group group;
+    option_type type;
+    size_t offset;
+    const range *range;
+} option;
+
+#define OPTION(name, member, group, type, range, values, help)                                     \
+    { {name, values, help}, GLIA_OPTIONS_##group, type, offsetof(glia_options, member), range }
+
+/* Choices are listed in the order of their enum, after its AUTO. */
+static const option table[] = {
+    OPTION("target", target, COLUMNS, TEXT, NULL, "COLUMNS",
+           "what to predict; default the last column"),
+    OPTION("ignore", ignore, COLUMNS, TEXT, NULL, "COLUMNS", "columns to leave out"),
+    OPTION("task", task, COLUMNS, CHOICE, NULL, "classification|regression",
+           "default: judged from the target"),
+    OPTION("scale", scale, COLUMNS, CHOICE, NULL, "none|standard|minmax",
+           "default: byte images / 255, the rest standard"),
+    OPTION("weight-column", weight_column, LOOP, TEXT, NULL, "COLUMN", "holds each row's weight"),
+    OPTION("class-weights", class_weights, LOOP, TEXT, NULL, "LIST",
+           "balanced, or such as yes=3,no=1"),
+    OPTION("layers", layers, NETWORK, TEXT, NULL, "LIST",
+           "hidden layers, such as 128,dropout:0.2,64:tanh"),
+    OPTION("output", output, NETWORK, CHOICE, NULL, GLIA_ACTIVATION_NAMES,
+           "the output layer's activation"),
+    OPTION("init", init, START, CHOICE, NULL, "glorot|he|uniform",
+           "how weights start; default by activation"),
+    OPTION("init-range", init_range, START, REAL, &from_zero, "R", "start uniform in (-R, R)"),
+    OPTION("seed", seed, SEED, COUNT, &from_zero, "N", "for all random choices; default 0"),
+    OPTION("loss", loss, DESCENT, CHOICE, NULL, "squared|huber|binary|categorical",
+           "default: by the output layer"),
+    OPTION("huber-delta", huber_delta, DESCENT, REAL, &positive, "X",
+           "where the Huber loss turns linear; default 1"),
+    OPTION("optimizer", optimizer, DESCENT, CHOICE, NULL, "sgd|momentum|adam|adamw",
+           "default adamw"),
+    OPTION("learning-rate", learning_rate, RATE, REAL, &from_zero, "X", "the peak of the schedule"),
+    OPTION("momentum", momentum, DESCENT, REAL, &fraction, "X", "default 0.9"),
+    OPTION("beta1", beta1, DESCENT, REAL, &fraction, "X",
+           "Adam's memory of gradients; default 0.9"),
+    OPTION("beta2", beta2, DESCENT, REAL, &fraction, "X",
+           "Adam's memory of their squares; default 0.999"),
+    OPTION("epsilon", epsilon, DESCENT, REAL, &from_zero, "X",
+           "added to Adam's divisor; default 1e-8"),
+    OPTION("weight-decay", weight_decay, DESCENT, REAL, &from_zero, "X",
+           "default 0.05 for adamw, else 0"),
+    OPTION("schedule", schedule, LOOP, CHOICE, NULL, "constant|step|cosine|one-cycle",
+           "of the learning rate; default one-cycle"),
+    OPTION("step-epochs", step_epochs, LOOP, COUNT, &from_one, "N",
+           "epochs between the step schedule's cuts"),
+    OPTION("step-factor", step_factor, LOOP, REAL, &from_zero, "X",
+           "what each cut multiplies by; default 0.1"),
+    OPTION("batch", batch, LOOP, COUNT, &from_one, "N|full", "rows per step; 1 is online learning"),
+    OPTION("shuffle", shuffle, LOOP, CHOICE, NULL, "no|yes", "the rows in each epoch; default yes"),
+    OPTION("epochs", epochs, LOOP, COUNT, &epoch_range, "N",
+           "given alone, runs exactly N on all rows"),
+    OPTION("stop-loss", stop_loss, LOOP, REAL, &from_zero, "X", "stop when the loss is at most X"),
+    OPTION("min-change", min_change, LOOP, REAL, &from_zero, "X",
+           "stop when the loss moves by less than X"),
+    OPTION("validation", validation, LOOP, REAL, &fraction, "FRACTION",
+           "rows to hold out; keeps the best weights"),
+    OPTION("patience", patience, LOOP, COUNT, &from_zero, "N",
+           "epochs to wait for a better validation loss"),
+    OPTION("checkpoint", checkpoint, FILES, TEXT, NULL, "FILE",
+           "where to keep the state of the run"),
+    OPTION("checkpoint-every", checkpoint_every, FILES, COUNT, &from_zero, "N",
+           "in epochs; default 1; 0 only when interrupted"),
+    OPTION("resume", resume, FILES, TEXT, NULL, "FILE",
+           "go on from a checkpoint, on the same data"),
+};
+
+/* An option's value, in the member that its type names. */
+typedef union value {
+    const char *text;
+    unsigned choice;
+    size_t count;
+    double real;
+} value;
+
+static_assert(sizeof(glia_task) == sizeof(unsigned), "choices are copied as unsigned");
+
+static const size_t sizes[] = {sizeof(const char *), sizeof(unsigned), sizeof(size_t),
+                               sizeof(double)};
+static const value unset[] = {{.text = NULL}, {.choice = 0}, {.count = GLIA_AUTO}, {.real = NAN}};
+
+static value load(const glia_options *options, const option *entry) {
+    value held = {0};
+    memcpy(&held, (const char *)options + entry->offset, sizes[entry->type]);
+    return held;
+}
+
+static void store(glia_options *options, const option *entry, value held) {
+    memcpy((char *)options + entry->offset, &held, sizes[entry->type]);
+}
+
+static bool is_set(const option *entry, value held) {
+    return entry->type == REAL ? !isnan(held.real)
+                               : memcmp(&held, &unset[entry->type], sizes[entry->type]) != 0;
+}
+
+static bool is_batch(const option *entry) {
+    return entry->offset == offsetof(glia_options, batch);
+}
+
+/* A value as glia_options_set takes it; a number is spelt into `room`. */
+static glia_span spell(const option *entry, value held, glia_number_text *room) {
+    if (entry->type == TEXT)
+        return glia_span_of(held.text);
+    if (entry->type == CHOICE)
+        return glia_choice_at(entry->info.values, held.choice - 1);
+    if (entry->type == REAL)
+        *room = glia_format_number(held.real);
+    else if (is_batch(entry) && held.count == GLIA_FULL_BATCH)
+        return glia_span_of("full");
+    else
+        glia_format(room->text, sizeof room->text, "%zu", held.count);
+    return glia_span_of(room->text);
+}
+
+static bool fail_value(const option *entry, glia_span given, glia_error *error) {
+    const bool choice = entry->type == CHOICE;
+    return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--%s must be %s%s%s, not \"%.*s\"",
+                     entry->info.name,
+                     choice                 ? "one of "
+                     : entry->type == COUNT ? "a whole number, "
+                                            : "a number, ",
+                     choice ? entry->info.values : entry->range->words,
+                     is_batch(entry) ? ", or full" : "", GLIA_QUOTE(given));
+}
+
+static bool is_valid(const option *entry, value held) {
+    if (entry->type == TEXT || entry->type == CHOICE)
+        return entry->type == TEXT || glia_choice_at(entry->info.values, held.choice - 1).start;
+    const range *limits = entry->range;
+    const double number = entry->type == REAL ? held.real : (double)held.count;
+    return (limits->low_open ? number > limits->low : number >= limits->low) &&
+           (limits->high_open ? number < limits->high : number <= limits->high);
+}
+
+static bool parse(const option *entry, const char *text, value *held) {
+    const glia_span word = glia_span_trim(glia_span_of(text));
+    uint64_t count = GLIA_FULL_BATCH;
+    if (entry->type == TEXT) {
+        held->text = text;
+    } else if (glia_span_is_any_case(word, "auto")) {
+        *held = unset[entry->type];
+        return true;
+    } else if (entry->type == CHOICE) {
+        held->choice = (unsigned)(glia_choice_index(entry->info.values, word) + 1);
+    } else if (entry->type == REAL) {
+        return glia_parse_number(word, &held->real) && is_valid(entry, *held);
+    } else if ((is_batch(entry) && glia_span_is_any_case(word, "full")) ||
+               (glia_parse_count(word, &count) && count < GLIA_AUTO)) {
+        held->count = (size_t)count;
+    } else {
+        return false;
+    }
+    return is_valid(entry, *held);
+}
+
+static const option *find(const char *name, glia_error *error) {
+    for (size_t i = 0; i < GLIA_COUNT(table); i++)
+        if (strcmp(name, table[i].info.name) == 0)
+            return &table[i];
+    glia_set_error(error, GLIA_ERROR_ARGUMENT, "there is no option \"%.60s\"", name);
+    return NULL;
+}
+
+glia_options glia_options_default(void) {
+    glia_options options = {.initialised = GLIA_INITIALISED};
+    for (size_t i = 0; i < GLIA_COUNT(table); i++)
+        store(&options, &table[i], unset[table[i].type]);
+    return options;
+}
+
+const glia_option_info *glia_option_describe(size_t index) {
+    return index < GLIA_COUNT(table) ? &table[index].info : NULL;
+}
+
+bool glia_options_set(glia_options *options, const char *name, const char *text,
+                      glia_error *error) {
+    if (!GLIA_GIVEN(options, error) || !GLIA_GIVEN(name, error) || !GLIA_GIVEN(text, error) ||
+        !glia_check_initialised(options->initialised, "glia_options_default", error))
+        return false;
+    const option *entry = find(name, error);
+    value held = {0};
+    if (!entry || !parse(entry, text, &held))
+        return entry && fail_value(entry, glia_span_of(text), error);
+    store(options, entry, held);
+    return true;
+}
+
+bool glia_options_accept(glia_options *options, const glia_options *given, unsigned groups,
+                         const char *subject, glia_error *error) {
+    *options = given ? *given : glia_options_default();
+    if (!glia_check_initialised(options->initialised, "glia_options_default", error))
+        return false;
+    for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
+        const value held = load(options, entry);
+        glia_number_text room;
+        if (is_set(entry, held) && !(entry->group & groups))
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--%s does not apply to %s",
+                             entry->info.name, subject);
+        if (is_set(entry, held) && !is_valid(entry, held))
+            return fail_value(entry,
+                              entry->type == CHOICE ? glia_span_of("?") : spell(entry, held, &room),
+                              error);
+    }
+    return (groups & GLIA_OPTIONS_LOOP) ||
+           !(options->row_weights || options->validation_data || options->progress) ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                     "row_weights, validation_data and progress do not apply to %s", subject);
+}
+
+bool glia_options_record(const glia_options *options, glia_history *history, glia_error *error) {
+    history->settings =
+        glia_allocate(&history->arena, GLIA_COUNT(table), sizeof(glia_setting), error);
+    for (size_t i = 0; history->settings && i < GLIA_COUNT(table); i++) {
+        const value held = load(options, &table[i]);
+        if (table[i].group == GLIA_OPTIONS_FILES || !is_set(&table[i], held))
+            continue;
+        glia_number_text room;
+        const glia_span text = spell(&table[i], held, &room);
+        const char *copy = glia_copy_text(&history->arena, text.start, text.length, error);
+        if (!copy)
+            return false;
+        history->settings[history->setting_count++] = (glia_setting){table[i].info.name, copy};
+    }
+    return history->settings != NULL;
+}
+
+static const char *recorded_value(const glia_history *history, const char *name) {
+    for (size_t i = 0; i < history->setting_count; i++)
+        if (strcmp(history->settings[i].name, name) == 0)
+            return history->settings[i].value;
+    return NULL;
+}
+
+bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error) {
+    for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
+        if (entry->group == GLIA_OPTIONS_FILES)
+            continue;
+        const char *name = entry->info.name;
+        const char *recorded = recorded_value(history, name);
+        const value held = load(options, entry);
+        glia_number_text room;
+        if (is_set(entry, held) && !(recorded && glia_span_is(spell(entry, held, &room), recorded)))
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                             "--%s was %.60s in the run that is resumed, and cannot change; leave "
+                             "it out",
+                             name, recorded ? recorded : "not set");
+        if (recorded && !glia_options_set(options, name, recorded, error))
+            return false;
+    }
+    return true;
+}
