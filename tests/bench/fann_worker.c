@@ -1,0 +1,28 @@
+/* FANN's side of the benchmark: fann_worker DATA SIZE... prints rows per second for fann_run.
+ * FANN 2.2 has neither ReLU nor softmax, so it gets its cheapest activation and no accuracy. */
+#include "timing.h"
+
+#include <floatfann.h>
+
+enum { MOST_LAYERS = 16 };
+
+int main(int argc, char **argv) {
+    require(argc > 3 && argc - 2 <= MOST_LAYERS, "usage: fann_worker DATA SIZE...");
+    const labelled test = read_labelled(argv[1], "test_x", "test_y");
+    unsigned sizes[MOST_LAYERS];
+    for (int i = 2; i < argc; i++)
+        sizes[i - 2] = (unsigned)strtoul(argv[i], NULL, 10);
+    struct fann *network = fann_create_standard_array((unsigned)argc - 2, sizes);
+    require(network != NULL, "FANN could not make the network");
+    fann_set_activation_function_hidden(network, FANN_LINEAR);
+    fann_set_activation_function_output(network, FANN_LINEAR);
+    size_t rows = 0;
+    const double start = seconds_now();
+    for (; seconds_now() - start < measuring_seconds; rows += test.rows)
+        for (size_t row = 0; row < test.rows; row++)
+            fann_run(network, test.inputs + row * test.width);
+    printf("%f nan\n", (double)rows / (seconds_now() - start));
+    fann_destroy(network);
+    free_labelled(test);
+    return 0;
+}

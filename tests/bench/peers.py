@@ -1,0 +1,96 @@
+"""The Python peers. `peers.py WORKLOAD DATA MODEL THREADS` prints rows per second and accuracy."""
+
+import sys
+import time
+
+import numpy as np
+from workloads import WORKLOADS, Network, load
+
+MEASURING_SECONDS = 1.0
+
+
+def train_torch(network: Network, stem: str, threads: int) -> tuple[float, float]:
+    """Times the epochs alone, after a warm-up, with fused Adam and the data in memory."""
+    import torch
+
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    x, y = map(torch.from_numpy, load(stem, "train"))
+    activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh, "sigmoid": torch.nn.Sigmoid}
+
+    def fit(rows: int, epochs: int) -> tuple[torch.nn.Module, float]:
+        layers: list[torch.nn.Module] = []
+        for inputs, units in zip(network.sizes, network.sizes[1:]):
+            layers += [torch.nn.Linear(inputs, units), activation[network.activation]()]
+        model = torch.nn.Sequential(*layers[:-1])
+        optimizer = torch.optim.Adam(model.parameters(), lr=0.001, fused=True)
+        start = time.perf_counter()
+        for _ in range(epochs):
+            for batch in torch.randperm(rows).split(network.batch):
+                optimizer.zero_grad()
+                logits = model(x.index_select(0, batch))
+                torch.nn.functional.cross_entropy(logits, y.index_select(0, batch)).backward()
+                optimizer.step()
+        return model, time.perf_counter() - start
+
+    fit(10 * network.batch, 1)
+    model, seconds = fit(len(y), network.epochs)
+    test_x, test_y = load(stem, "test")
+    predicted = model(torch.from_numpy(test_x)).argmax(1).numpy()
+    return len(y) * network.epochs / seconds, float(np.mean(predicted == test_y))
+
+
+def onnx_graph(network: Network, model: str, batch: int) -> bytes:
+    """The network that glia trained, as Gemm nodes with a fixed batch."""
+    from onnx import TensorProto, helper, numpy_helper
+
+    values = np.fromfile(f"{model}.weights", np.float32)
+    nodes, tensors = [], []
+    for i, (inputs, units) in enumerate(zip(network.sizes, network.sizes[1:])):
+        weights, biases, values = np.split(values, [inputs * units, (inputs + 1) * units])
+        tensors.append(numpy_helper.from_array(weights.reshape(inputs, units), f"w{i}"))
+        tensors.append(numpy_helper.from_array(biases, f"b{i}"))
+        activation = network.activation.capitalize() if len(values) else "Softmax"
+        nodes.append(helper.make_node("Gemm", [f"x{i}", f"w{i}", f"b{i}"], [f"z{i}"]))
+        nodes.append(helper.make_node(activation, [f"z{i}"], [f"x{i + 1}"]))
+    first, last = (
+        helper.make_tensor_value_info(f"x{i}", TensorProto.FLOAT, [batch, network.sizes[i]])
+        for i in (0, len(network.sizes) - 1)
+    )
+    graph = helper.make_graph(nodes, "network", [first], [last], tensors)
+    proto = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    return bytes(proto.SerializeToString())
+
+
+def predict_onnx(graph: bytes, batch: int, stem: str, threads: int) -> tuple[float, float]:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    names = [session.get_outputs()[0].name]
+    x, y = load(stem, "test")
+    # The last rows make no whole batch, so they are filled up and count for accuracy alone.
+    filled = np.resize(x, (len(x) + batch, x.shape[1]))
+    feeds = [{"x0": filled[row : row + batch]} for row in range(0, len(x), batch)]
+    predicted = np.concatenate([session.run(names, feed)[0] for feed in feeds]).argmax(1)
+    rows, start = 0, time.perf_counter()
+    while time.perf_counter() - start < MEASURING_SECONDS:
+        for feed in feeds[: len(x) // batch]:
+            session.run(names, feed)
+        rows += len(x) // batch * batch
+    return rows / (time.perf_counter() - start), float(np.mean(predicted[: len(y)] == y))
+
+
+def main(name: str, stem: str, model: str, threads: str) -> None:
+    workload = WORKLOADS[name]
+    if workload.predict_batch:
+        graph = onnx_graph(workload.network, model, workload.predict_batch)
+        print(*predict_onnx(graph, workload.predict_batch, stem, int(threads)))
+    else:
+        print(*train_torch(workload.network, stem, int(threads)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
