@@ -38,7 +38,7 @@ endfunction()
 # One table of kernels as the object library glia_NAME, with further arguments as its flags.
 # Kernels are always optimised: without inlining they are a hundred times slower.
 function(glia_add_kernels name lanes)
-  set(sources encode.c loss.c multiply.c multiply_rows.c pointwise.c table.c transpose.c)
+  set(sources encode.c loss.c multiply.c pack.c pointwise.c row.c sparse.c table.c)
   list(TRANSFORM sources PREPEND ${glia_SOURCE_DIR}/src/simd/)
   add_library(glia_${name} OBJECT ${sources})
   glia_set_up_library(glia_${name})

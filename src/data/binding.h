@@ -4,6 +4,7 @@
 
 #include "data/dataset.h"
 #include "data/schema.h"
+#include "tensor/engine.h"
 
 /* What a category's cell holds, other than its index or NaN for a missing one. */
 enum { GLIA_UNKNOWN_CATEGORY = -1 };
@@ -41,8 +42,8 @@ typedef struct glia_rows {
 } glia_rows;
 
 /* Fills every row of `out`. A category that is missing or unknown has no feature on. */
-void glia_encode(const glia_kernels *kernels, const glia_binding *binding, glia_rows rows,
-                 glia_matrix out);
+void glia_encode(const glia_engine *engine, const glia_binding *binding, const glia_rows *rows,
+                 const glia_matrix *out);
 
 /* Whether none of a row's cells is missing. */
 bool glia_binding_is_complete(const glia_binding *binding, size_t row);

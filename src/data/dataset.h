@@ -69,16 +69,8 @@ typedef struct glia_column_label {
 
 glia_column_label glia_label_column(const char *name, size_t index);
 
-static inline size_t glia_cell_size(glia_type type) {
-    return type == GLIA_UINT8 ? 1 : type == GLIA_DOUBLE ? sizeof(double) : sizeof(float);
-}
-
 static inline double glia_cell(const glia_cells *cells, size_t row, size_t column) {
-    const void *start = (const char *)cells->first + row * cells->row_size;
-    if (cells->type == GLIA_UINT8)
-        return ((const uint8_t *)start)[column];
-    return cells->type == GLIA_DOUBLE ? ((const double *)start)[column]
-                                      : (double)((const float *)start)[column];
+    return glia_cell_at(cells->type, (const char *)cells->first + row * cells->row_size, column);
 }
 
 /* A whole array as cells. */

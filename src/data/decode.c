@@ -47,7 +47,7 @@ void glia_decode_row(const glia_schema *schema, const float *outputs, float *dec
     if (schema->task == GLIA_REGRESSION) {
         for (size_t j = 0; j < targets->columns; j++)
             decoded[j] = (float)glia_decode_number(targets, outputs, j);
-    } else if (schema->output == GLIA_SOFTMAX) {
+    } else if (glia_decodes_unchanged(schema)) {
         memcpy(decoded, outputs, targets->features * sizeof *decoded);
     } else {
         for (size_t i = 0; i < targets->field_count; i++) {

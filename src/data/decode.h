@@ -14,6 +14,11 @@ static inline double glia_decode_number(const glia_side *targets, const float *o
 /* The index of a target's class. A tie goes to the earlier one. */
 size_t glia_decode_class(const glia_side *targets, const glia_field *field, const float *outputs);
 
+/* Whether the network's outputs are already the decoded row. */
+static inline bool glia_decodes_unchanged(const glia_schema *schema) {
+    return schema->output == GLIA_SOFTMAX && schema->task == GLIA_CLASSIFICATION;
+}
+
 /* Writes glia_schema_outputs numbers: the targets, or a score for each class. */
 void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded);
 

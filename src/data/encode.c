@@ -2,11 +2,11 @@
 #include "data/binding.h"
 
 static void encode_category(const glia_field *field, float off, const glia_cells *cells,
-                            const uint32_t *indices, glia_matrix out) {
+                            const uint32_t *indices, const glia_matrix *out) {
     /* Where two classes share one unit, the first has no feature. */
     const float first = (float)(field->categories.count - field->features);
-    for (size_t row = 0; row < out.rows; row++) {
-        float *features = out.data + row * out.stride;
+    for (size_t row = 0; row < out->rows; row++) {
+        float *features = out->data + row * out->stride;
         const float place = (float)glia_cell(cells, indices ? indices[row] : row, 0) - first;
         for (size_t j = 0; j < field->features; j++)
             features[j] = off;
@@ -15,25 +15,54 @@ static void encode_category(const glia_field *field, float off, const glia_cells
     }
 }
 
-void glia_encode(const glia_kernels *kernels, const glia_binding *binding, glia_rows rows,
-                 glia_matrix out) {
-    const glia_scaling scaling = binding->side->scaling;
-    const uint32_t *indices = rows.indices ? rows.indices + rows.first : NULL;
-    for (size_t i = 0; i < binding->run_count; i++) {
-        const glia_run *run = &binding->runs[i];
+static void encode_rows(const glia_kernels *kernels, const glia_binding *binding,
+                        const glia_rows *rows, const glia_matrix *out, size_t skipped,
+                        size_t count) {
+    const glia_scaling *all = &binding->side->scaling;
+    const size_t first = rows->first + skipped;
+    const uint32_t *indices = rows->indices ? rows->indices + first : NULL;
+    for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
         const size_t at = run->first_column;
-        glia_cells cells = run->cells;
-        const char *start = rows.floats ? (const void *)(rows.floats + at) : cells.first;
-        cells.first = start + (indices ? 0 : rows.first * cells.row_size);
-        glia_matrix part = out;
-        part.data += run->first_feature;
+        const char *start = rows->floats ? (const void *)(rows->floats + at) : run->cells.first;
+        const glia_cells cells = {start + (indices ? 0 : first * run->cells.row_size),
+                                  run->cells.type, run->cells.columns, run->cells.row_size};
+        const glia_scaling scaling = {all->centre + at, all->scale + at, all->fill + at};
+        const glia_matrix part = {out->data + skipped * out->stride + run->first_feature, count,
+                                  out->columns, out->stride};
         if (run->categorical)
-            encode_category(run->categorical, binding->side->off, &cells, indices, part);
+            encode_category(run->categorical, binding->side->off, &cells, indices, &part);
         else
-            kernels->encode(
-                &cells, indices,
-                (glia_scaling){scaling.centre + at, scaling.scale + at, scaling.fill + at}, part);
+            kernels->encode(&cells, indices, &scaling, &part);
     }
+}
+
+typedef struct encoding_job {
+    const glia_kernels *kernels;
+    const glia_binding *binding;
+    const glia_rows *rows;
+    const glia_matrix *out;
+    size_t share;
+} encoding_job;
+
+static void encode_share(void *argument, size_t task, size_t thread) {
+    (void)thread;
+    const encoding_job *job = argument;
+    const size_t skipped = task * job->share;
+    encode_rows(job->kernels, job->binding, job->rows, job->out, skipped,
+                glia_min(job->share, job->out->rows - skipped));
+}
+
+void glia_encode(const glia_engine *engine, const glia_binding *binding, const glia_rows *rows,
+                 const glia_matrix *out) {
+    enum { WORK_PER_CELL = 16 }; /* In multiply-adds of a product. */
+    const size_t threads =
+        glia_engine_threads_for(engine, out->rows * binding->side->columns * WORK_PER_CELL);
+    if (threads == 1) {
+        encode_rows(engine->kernels, binding, rows, out, 0, out->rows);
+        return;
+    }
+    encoding_job job = {engine->kernels, binding, rows, out, glia_divide_up(out->rows, threads)};
+    glia_pool_run(engine->pool, glia_divide_up(out->rows, job.share), encode_share, &job);
 }
 
 bool glia_binding_is_complete(const glia_binding *binding, size_t row) {

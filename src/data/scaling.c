@@ -1,54 +1,57 @@
 /* Fitting the centre, scale and stand-in value of each numeric column. */
 #include "data/infer.h"
 
-/* Sums are taken from one of the column's own values, so that 1e9 +- 1 does not cancel. */
-typedef struct moments {
-    double origin, count, sum, squares, minimum, maximum;
-} moments;
-
 typedef struct summary {
-    double mean, deviation, minimum, maximum;
+    double count, mean, deviation, minimum, maximum;
 } summary;
 
-static void add_value(moments *into, double value) {
-    if (isnan(value))
-        return;
-    if (into->count == 0)
-        into->origin = into->minimum = into->maximum = value;
-    const double offset = value - into->origin;
-    into->count++;
-    into->sum += offset;
-    into->squares += offset * offset;
-    into->minimum = value < into->minimum ? value : into->minimum;
-    into->maximum = value > into->maximum ? value : into->maximum;
-}
-
-static summary summarise(moments of) {
-    if (of.minimum == of.maximum)
-        return (summary){of.minimum, 0, of.minimum, of.maximum};
-    const double shift = of.sum / of.count;
-    const double deviation = sqrt(of.squares / of.count - shift * shift);
+static summary summarise(const glia_totals *of, size_t j) {
+    const double count = of->count[j];
+    const double low = of->minimum[j];
+    const double high = of->maximum[j];
+    if (low == high)
+        return (summary){count, low, 0, low, high};
+    const double shift = of->sum[j] / count;
+    const double deviation = sqrt(of->squares[j] / count - shift * shift);
     /* Squares overflow or vanish at the ends of a double's range, where the range still serves. */
     if (deviation > 0 && isfinite(deviation))
-        return (summary){of.origin + shift, deviation, of.minimum, of.maximum};
-    return (summary){of.minimum / 2 + of.maximum / 2, of.maximum / 2 - of.minimum / 2, of.minimum,
-                     of.maximum};
+        return (summary){count, of->origin[j] + shift, deviation, low, high};
+    return (summary){count, low / 2 + high / 2, high / 2 - low / 2, low, high};
 }
 
-/* One for each column, or with `pooled` one for all of them. */
-static moments *measure(glia_arena *scratch, const glia_binding *binding, glia_row_list training,
-                        bool pooled, glia_error *error) {
-    const size_t columns = binding->side->columns;
-    moments *all = glia_allocate(scratch, pooled ? 1 : columns, sizeof *all, error);
-    double *cells = glia_allocate(scratch, columns, sizeof *cells, error);
-    if (!all || !cells)
-        return NULL;
-    for (size_t i = 0; i < training.count; i++) {
-        glia_binding_read(binding, training.rows[i], cells);
-        for (size_t j = 0; j < columns; j++)
-            add_value(&all[pooled ? 0 : j], cells[j]);
-    }
-    return all;
+/* Two sets of values as one (Chan, Golub and LeVeque, 1979). */
+static summary merge(summary a, summary b) {
+    if (a.count == 0 || b.count == 0)
+        return a.count == 0 ? b : a;
+    const double share = b.count / (a.count + b.count);
+    const double gap = b.mean - a.mean;
+    const double within = hypot(a.deviation * sqrt(1 - share), b.deviation * sqrt(share));
+    return (summary){a.count + b.count, a.mean + gap * share,
+                     hypot(within, gap * sqrt(share * (1 - share))), fmin(a.minimum, b.minimum),
+                     fmax(a.maximum, b.maximum)};
+}
+
+/* Zero for a column with no value. */
+static double first_value(const glia_cells *cells, size_t column, glia_row_list training) {
+    for (size_t i = 0; i < training.count; i++)
+        if (!isnan(glia_cell(cells, training.rows[i], column)))
+            return glia_cell(cells, training.rows[i], column);
+    return 0;
+}
+
+static bool measure(glia_totals *totals, glia_arena *scratch, const glia_cells *cells,
+                    glia_row_list training, glia_error *error) {
+    const size_t n = cells->columns;
+    const glia_kernels *kernels = glia_kernels_choose(error);
+    double *origin = kernels ? glia_allocate(scratch, n, 6 * sizeof *origin, error) : NULL;
+    if (!origin)
+        return false;
+    *totals = (glia_totals){origin,         origin + n,     origin + 2 * n,
+                            origin + 3 * n, origin + 4 * n, origin + 5 * n};
+    for (size_t j = 0; j < n; j++)
+        origin[j] = totals->minimum[j] = totals->maximum[j] = first_value(cells, j, training);
+    kernels->total(cells, training.rows, training.count, totals);
+    return true;
 }
 
 typedef enum mapping { UNCHANGED, STANDARD, ZERO_TO_ONE, MINUS_ONE_TO_ONE } mapping;
@@ -67,16 +70,23 @@ static void set_mapping(glia_scaling scaling, size_t column, summary of, mapping
         kind == STANDARD ? of.mean : of.minimum + (kind == ZERO_TO_ONE ? 0 : half_range);
 }
 
+/* With `pooled`, the columns of a run share one mapping, as the pixels of an image should. */
 static bool fit_side(glia_arena *scratch, const glia_binding *binding, glia_row_list training,
                      mapping kind, bool pooled, glia_error *error) {
-    const moments *all = measure(scratch, binding, training, pooled, error);
-    for (size_t i = 0; all && i < binding->run_count; i++) {
-        const glia_run *run = &binding->runs[i];
-        const size_t end = run->first_column + run->cells.columns;
-        for (size_t j = run->first_column; !run->categorical && j < end; j++)
-            set_mapping(binding->side->scaling, j, summarise(all[pooled ? 0 : j]), kind);
+    for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
+        glia_totals totals;
+        summary all = {0};
+        if (run->categorical)
+            continue;
+        if (!measure(&totals, scratch, &run->cells, training, error))
+            return false;
+        for (size_t j = 0; pooled && j < run->cells.columns; j++)
+            all = merge(all, summarise(&totals, j));
+        for (size_t j = 0; j < run->cells.columns; j++)
+            set_mapping(binding->side->scaling, run->first_column + j,
+                        pooled ? all : summarise(&totals, j), kind);
     }
-    return all != NULL;
+    return true;
 }
 
 static mapping mapping_of(glia_scale scale) {

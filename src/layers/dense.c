@@ -47,32 +47,33 @@ static void initialise(const glia_layer *layer, float *parameters, glia_start *s
     fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
 }
 
+static glia_affine affine_of(const glia_layer *layer, const glia_layer_pass *pass) {
+    return (glia_affine){pass->engine, pass->parameters, &layer->tensors[GLIA_WEIGHTS],
+                         &layer->tensors[GLIA_BIASES]};
+}
+
 static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     const bool maxout = layer->activation == GLIA_MAXOUT;
-    glia_product_forward(pass->engine, pass->in,
-                         glia_tensor_panels(layer->tensors[GLIA_WEIGHTS], pass->parameters),
-                         pass->parameters + layer->tensors[GLIA_BIASES].offset,
-                         pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
-                         maxout ? pass->scratch : pass->out);
+    glia_affine_forward(affine_of(layer, pass), &pass->in,
+                        pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
+                        maxout ? &pass->scratch : &pass->out);
     if (maxout)
         glia_maxout_forward(pass->scratch, pass->out);
     else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
-        pass->engine->kernels->softmax(pass->out);
+        pass->engine->kernels->softmax(&pass->out);
 }
 
 static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
-    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    const glia_affine affine = affine_of(layer, pass);
     const bool maxout = layer->activation == GLIA_MAXOUT;
-    const glia_matrix deltas = maxout ? pass->scratch : pass->deltas;
+    const glia_matrix *deltas = maxout ? &pass->scratch : &pass->deltas;
     if (maxout)
         glia_maxout_backward(pass->scratch, pass->out, pass->deltas);
     else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
-        glia_softmax_backward(pass->out, deltas);
+        glia_softmax_backward(pass->out, pass->deltas);
     if (pass->in_deltas.data)
-        glia_product_backward(pass->engine, deltas, glia_tensor_panels(weights, pass->parameters),
-                              pass->below, pass->in, pass->in_deltas);
-    glia_product_update_weights(pass->engine, pass->in, deltas, pass->update, weights);
-    glia_product_update_biases(pass->engine, deltas, pass->update, layer->tensors[GLIA_BIASES]);
+        glia_affine_backward(&affine, deltas, pass->below, &pass->in, &pass->in_deltas);
+    glia_affine_update(&affine, &pass->in, deltas, pass->update);
 }
 
 static const char *const examples[] = {"64:tanh",           "19:identity", "7:sigmoid",  "33:relu",

@@ -44,10 +44,11 @@ static void run_batch(void *argument, size_t task, size_t thread) {
     glia_pass *pass = &job->batches->passes[thread];
     const size_t first = task * pass->capacity;
     const size_t rows = glia_min(pass->capacity, job->rows - first);
-    glia_encode(job->batches->engine->kernels, job->inputs, (glia_rows){job->floats, NULL, first},
-                glia_pass_input(pass, rows));
-    job->consume(job->user, first,
-                 glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL));
+    const glia_matrix input = glia_pass_input(pass, rows);
+    glia_encode(&job->batches->inner, job->inputs, &(glia_rows){job->floats, NULL, first}, &input);
+    job->consume(
+        job->user, first,
+        *glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL));
 }
 
 void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const float *floats,

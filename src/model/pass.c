@@ -13,6 +13,11 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
         const size_t outputs = glia_shape_size(layer->out);
         glia_layer_pass *step = &pass->steps[i];
         *step = (glia_layer_pass){.engine = engine, .parameters = network->parameters};
+        /* A layer's offset counts the parameters below it. */
+        if (layer->tensors[0].offset > 0) {
+            step->in_deltas = step[-1].deltas;
+            step->below = layer[-1].function;
+        }
         if (layer->kind->training_only && use == GLIA_PASS_PREDICTS)
             continue;
         if (!glia_matrix_new(&step->out, arena, capacity, outputs, error) ||
@@ -34,38 +39,40 @@ size_t glia_pass_affordable_rows(const glia_network *network, size_t wanted) {
     return glia_max(1, glia_min(wanted, MOST_FLOATS / floats));
 }
 
-glia_matrix glia_pass_forward(glia_pass *pass, size_t rows, bool raw, const glia_random *noise) {
+/* Points each layer's input at the output below it. */
+__attribute__((noinline)) static void connect(glia_pass *pass, size_t rows, bool training) {
     glia_matrix values = glia_pass_input(pass, rows);
+    for (size_t i = 0; i < pass->network->layer_count; i++) {
+        glia_layer_pass *step = &pass->steps[i];
+        step->in = values;
+        step->out.rows = step->scratch.rows = step->deltas.rows = step->in_deltas.rows = rows;
+        if (training || !pass->network->layers[i].kind->training_only)
+            values = step->out;
+    }
+    pass->training = training;
+}
+
+const glia_matrix *glia_pass_forward(glia_pass *pass, size_t rows, bool raw,
+                                     const glia_random *noise) {
+    if (rows != pass->steps[0].in.rows || pass->training != (noise != NULL))
+        connect(pass, rows, noise != NULL);
     glia_pass_last(pass)->raw = raw;
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         const glia_layer *layer = &pass->network->layers[i];
-        glia_layer_pass *step = &pass->steps[i];
-        if (layer->kind->training_only) {
-            if (!noise)
-                continue;
-            step->noise = glia_random_branch(*noise, i).state;
-        }
-        step->in = values;
-        values = glia_matrix_rows(step->out, 0, rows);
-        step->out.rows = step->scratch.rows = step->deltas.rows = rows;
-        layer->kind->forward(layer, step);
+        if (layer->kind->training_only && noise)
+            pass->steps[i].noise = glia_random_branch(*noise, i).state;
+        if (!layer->kind->training_only || noise)
+            layer->kind->forward(layer, &pass->steps[i]);
     }
-    return values;
+    return &glia_pass_last(pass)->out;
 }
 
 void glia_pass_backward(glia_pass *pass, const glia_update *update) {
-    const glia_layer *layers = pass->network->layers;
     for (size_t i = pass->network->layer_count; i-- > 0;) {
-        glia_layer_pass *step = &pass->steps[i];
-        /* A layer's offset counts the parameters below it. */
-        const bool below_learns = layers[i].tensors[0].offset > 0;
-        if (below_learns) {
-            step->in_deltas = pass->steps[i - 1].deltas;
-            step->below = layers[i - 1].function;
-        }
-        step->update = update;
-        layers[i].kind->backward(&layers[i], step);
-        if (!below_learns)
+        const glia_layer *layer = &pass->network->layers[i];
+        pass->steps[i].update = update;
+        layer->kind->backward(layer, &pass->steps[i]);
+        if (!pass->steps[i].in_deltas.data)
             return;
     }
 }

@@ -9,6 +9,7 @@ typedef struct glia_pass {
     size_t capacity; /* In rows. */
     glia_matrix input;
     glia_layer_pass *steps; /* One for each layer. */
+    bool training;          /* How the latest forward pass connected them. */
 } glia_pass;
 
 typedef enum glia_pass_use { GLIA_PASS_PREDICTS, GLIA_PASS_TRAINS } glia_pass_use;
@@ -28,7 +29,8 @@ static inline glia_matrix glia_pass_input(const glia_pass *pass, size_t rows) {
 
 /* Returns the outputs, or with `raw` the last layer's sums. `noise` drives dropout, and is NULL
  * outside training. */
-glia_matrix glia_pass_forward(glia_pass *pass, size_t rows, bool raw, const glia_random *noise);
+const glia_matrix *glia_pass_forward(glia_pass *pass, size_t rows, bool raw,
+                                     const glia_random *noise);
 
 /* The last layer's part in the latest forward pass. The caller fills its deltas. */
 static inline glia_layer_pass *glia_pass_last(const glia_pass *pass) {

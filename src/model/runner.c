@@ -45,16 +45,20 @@ void glia_runner_free(glia_runner *runner) {
 }
 
 static const float *run_network(glia_runner *runner, const float *inputs) {
-    glia_encode(runner->alone.kernels, &runner->inputs, (glia_rows){.floats = inputs},
-                runner->row.input);
-    return glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL).data;
+    glia_encode(&runner->alone, &runner->inputs, &(glia_rows){.floats = inputs},
+                &runner->row.input);
+    return glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL)->data;
 }
 
 const float *glia_runner_run(glia_runner *runner, const float *inputs) {
     const glia_float_mode callers = glia_float_mode_enter();
-    glia_decode_row(&runner->model->schema, run_network(runner, inputs), runner->decoded);
+    const float *outputs = run_network(runner, inputs);
+    if (!glia_decodes_unchanged(&runner->model->schema)) {
+        glia_decode_row(&runner->model->schema, outputs, runner->decoded);
+        outputs = runner->decoded;
+    }
     glia_float_mode_set(callers);
-    return runner->decoded;
+    return outputs;
 }
 
 const char *glia_runner_classify(glia_runner *runner, const float *inputs) {

@@ -67,7 +67,7 @@ typedef struct glia_product {
     glia_finish finish;
     glia_pointwise function;
     const float *outputs; /* Laid out as c is. */
-    glia_step step;
+    const glia_step *step;
 } glia_product;
 
 /* A part of a product. `column` is a multiple of GLIA_PANEL. */
@@ -97,14 +97,38 @@ typedef struct glia_cells {
     size_t columns, row_size;
 } glia_cells;
 
+static inline size_t glia_cell_size(glia_type type) {
+    return type == GLIA_UINT8 ? 1 : type == GLIA_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+static inline double glia_cell_at(glia_type type, const void *row, size_t column) {
+    if (type == GLIA_UINT8)
+        return ((const uint8_t *)row)[column];
+    return type == GLIA_DOUBLE ? ((const double *)row)[column]
+                               : (double)((const float *)row)[column];
+}
+
+/* Running totals for each column, over the cells that are not NaN. The sums are of x - origin.
+ * That must be one of the column's values, which also keeps 1e9 +- 1 from cancelling. */
+typedef struct glia_totals {
+    const double *origin;
+    double *count, *sum, *squares, *minimum, *maximum;
+} glia_totals;
+
 typedef struct glia_kernels {
     const char *name;
-    size_t tile_rows, tile_columns;
+    size_t tile_rows, tile_columns, sparse_columns;
+    double sparse_below; /* The share of non-zeros in a below which skipping the zeros pays. */
 
     /* One block of a product. */
-    void (*multiply)(const glia_product *product, glia_block block);
-    /* The same, a row at a time and skipping the zeros of a, which must be a glia_matrix. */
-    void (*multiply_rows)(const glia_product *product, glia_block block);
+    void (*multiply)(const glia_product *product, const glia_block *block);
+    /* The same sums, skipping the zeros of a. That must be a glia_matrix or the transpose of one,
+     * and the block's first row a multiple of GLIA_PANEL. */
+    void (*multiply_sparse)(const glia_product *product, const glia_block *block);
+    /* out = g(in weights + bias) for one row and contiguous panels. It rounds differently. */
+    void (*multiply_row)(const glia_matrix *in, float *weights, const float *bias,
+                         glia_pointwise function, const glia_matrix *out);
+    size_t (*count_nonzero)(const float *padded_row, size_t count);
 
     void (*activate)(glia_pointwise function, glia_matrix values);
     /* deltas *= g', found from g's outputs. */
@@ -116,14 +140,16 @@ typedef struct glia_kernels {
     /* Whether all of `count` numbers, a multiple of GLIA_PANEL, are finite. */
     bool (*all_finite)(const float *values, size_t count);
 
-    void (*softmax)(glia_matrix values);
+    void (*softmax)(const glia_matrix *values);
     /* Returns the sum of the rows' weighted losses. */
     double (*loss)(const glia_loss_job *job);
 
     /* Fills out's rows from `rows` of the cells, or from their first rows if that is NULL. Writes
      * cells.columns numbers to each, and needs no padding. */
-    void (*encode)(const glia_cells *cells, const uint32_t *rows, glia_scaling scaling,
-                   glia_matrix out);
+    void (*encode)(const glia_cells *cells, const uint32_t *rows, const glia_scaling *scaling,
+                   const glia_matrix *out);
+    void (*total)(const glia_cells *cells, const uint32_t *rows, size_t count,
+                  const glia_totals *totals);
 } glia_kernels;
 
 /* The tables that this build has and this processor can run, best first. NULL past the last. */

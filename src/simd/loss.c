@@ -1,40 +1,58 @@
 /* Softmax, and the losses with their derivatives. */
 #include "simd/functions.h"
 
-/* A padded row's vector at `column`, with minus infinity past the row's end. */
-INLINE vec load_logits(const float *row, size_t column, size_t columns) {
-    const vec logits = vec_load(row + column);
-    if (column + LANES <= columns)
+/* The functions below take a row's length in vectors as an argument of its own. Where that is a
+ * small constant, their loops unroll and the row stays in registers. */
+#define FOR_LENGTH(vectors, function, ...)                                                         \
+    ((vectors) == 1   ? function(1, __VA_ARGS__)                                                   \
+     : (vectors) == 2 ? function(2, __VA_ARGS__)                                                   \
+     : (vectors) == 3 ? function(3, __VA_ARGS__)                                                   \
+     : (vectors) == 4 ? function(4, __VA_ARGS__)                                                   \
+                      : function(vectors, __VA_ARGS__))
+
+/* A vector of a padded row, with minus infinity past the row's end. */
+INLINE vec load_logits(size_t vectors, const float *row, size_t vector, size_t columns) {
+    const vec logits = vec_load(row + vector * LANES);
+    if (vector + 1 < vectors)
         return logits;
-    return vec_select(vec_inside(column, columns), logits, vec_splat(-INFINITY));
+    return vec_select(vec_inside(vector * LANES, columns), logits, vec_splat(-INFINITY));
 }
 
-INLINE vec largest_logit(const float *logits, size_t columns) {
-    vec largest = load_logits(logits, 0, columns);
-    for (size_t j = LANES; j < columns; j += LANES)
-        largest = vec_at_least(largest, load_logits(logits, j, columns));
+INLINE vec largest_logit(size_t vectors, const float *logits, size_t columns) {
+    vec largest = load_logits(vectors, logits, 0, columns);
+    for (size_t i = 1; i < vectors; i++)
+        largest = vec_at_least(largest, load_logits(vectors, logits, i, columns));
     return vec_largest(largest);
 }
 
 /* Writes e^(logit - largest), which is zero in the padding, and returns the sum. */
-INLINE vec exponentiate(const float *logits, vec largest, float *out, size_t columns) {
+INLINE vec exponentiate(size_t vectors, const float *logits, vec largest, float *out,
+                        size_t columns) {
     vec sum = {0};
-    for (size_t j = 0; j < columns; j += LANES) {
-        const vec power = vec_exp_negative(load_logits(logits, j, columns) - largest);
-        vec_store(out + j, power);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < vectors; i++) {
+        const vec power = vec_exp_negative(load_logits(vectors, logits, i, columns) - largest);
+        vec_store(out + i * LANES, power);
         sum += power;
     }
     return vec_sum(sum);
 }
 
-/* Each probability is within 3e-7 of the true one. */
-void KERNEL(softmax)(glia_matrix values) {
-    for (size_t row = 0; row < values.rows; row++) {
-        float *x = values.data + row * values.stride;
-        const vec share = 1 / exponentiate(x, largest_logit(x, values.columns), x, values.columns);
-        for (size_t j = 0; j < values.columns; j += LANES)
-            vec_store(x + j, vec_load(x + j) * share);
+INLINE void softmax_rows(size_t vectors, const glia_matrix *values) {
+    const size_t columns = values->columns;
+    float *x = values->data;
+    for (size_t rows = values->rows; rows > 0; rows--, x += values->stride) {
+        const vec share =
+            1 / exponentiate(vectors, x, largest_logit(vectors, x, columns), x, columns);
+        for (size_t i = 0; i < vectors; i++)
+            vec_store(x + i * LANES, vec_load(x + i * LANES) * share);
     }
+}
+
+/* Each probability is within 3e-7 of the true one. */
+void KERNEL(softmax)(const glia_matrix *values) {
+    const size_t vectors = (values->columns + LANES - 1) / LANES;
+    FOR_LENGTH(vectors, softmax_rows, values);
 }
 
 /* One row of a glia_loss_job. The padding of the targets is zero. */
@@ -46,19 +64,19 @@ typedef struct loss_row {
 } loss_row;
 
 /* The loss is the sum of y (ln(total) + largest - logit); the targets need not add up to one. */
-INLINE float categorical_loss(loss_row row) {
-    const vec largest = largest_logit(row.outputs, row.columns);
-    const vec total = exponentiate(row.outputs, largest, row.deltas, row.columns);
+INLINE float categorical_loss(size_t vectors, loss_row row) {
+    const vec largest = largest_logit(vectors, row.outputs, row.columns);
     vec mass = {0};
     vec shortfall = {0};
-    for (size_t j = 0; j < row.columns; j += LANES) {
+    for (size_t j = 0; j < vectors * LANES; j += LANES) {
         const vec target = vec_load(row.targets + j);
         mass += target;
         shortfall = vec_fma(target, largest - vec_load(row.outputs + j), shortfall);
     }
     mass = vec_sum(mass);
+    const vec total = exponentiate(vectors, row.outputs, largest, row.deltas, row.columns);
     const vec share = mass / total;
-    for (size_t j = 0; j < row.columns; j += LANES)
+    for (size_t j = 0; j < vectors * LANES; j += LANES)
         vec_store(row.deltas + j,
                   vec_fma(vec_load(row.deltas + j), share, -vec_load(row.targets + j)) * row.scale);
     return mass[0] * logf(total[0]) + vec_sum(shortfall)[0];
@@ -97,7 +115,7 @@ INLINE float pointwise_loss(const glia_loss_job *job, loss_row row) {
     return vec_sum(sum)[0];
 }
 
-double KERNEL(loss)(const glia_loss_job *job) {
+INLINE double score_rows(size_t vectors, const glia_loss_job *job) {
     double sum = 0;
     for (size_t i = 0; i < job->outputs.rows; i++) {
         const float weight = job->weights ? job->weights[i] : 1;
@@ -105,8 +123,14 @@ double KERNEL(loss)(const glia_loss_job *job) {
                               job->targets.data + i * job->targets.stride,
                               job->deltas.data + i * job->deltas.stride, job->outputs.columns,
                               weight * job->scale};
-        sum += (double)(weight * (job->loss == GLIA_LOSS_CATEGORICAL ? categorical_loss(row)
-                                                                     : pointwise_loss(job, row)));
+        sum +=
+            (double)(weight * (job->loss == GLIA_LOSS_CATEGORICAL ? categorical_loss(vectors, row)
+                                                                  : pointwise_loss(job, row)));
     }
     return sum;
+}
+
+double KERNEL(loss)(const glia_loss_job *job) {
+    const size_t vectors = (job->outputs.columns + LANES - 1) / LANES;
+    return FOR_LENGTH(vectors, score_rows, job);
 }

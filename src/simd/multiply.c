@@ -7,6 +7,8 @@
  * the block passes it. */
 enum { STRIP_DEPTH = LANES == 16 ? 128 : 256 };
 
+enum { FAR_APART = 1 << 15 };
+
 /* The tiles from `row` down to `row_end` that share one strip of b. */
 typedef struct strip {
     const glia_product *product;
@@ -14,15 +16,25 @@ typedef struct strip {
     size_t row, row_end, column;
 } strip;
 
+/* Apart from the rest of the tile, so that its few pointers all get registers. */
+INLINE void add_terms(const float *a, size_t a_row_stride, size_t a_depth_stride, glia_panels b,
+                      size_t depth, vec *sums, size_t rows, size_t vectors) {
+    const float *b_row = b.data;
+    for (size_t at = 0; depth > 0; depth--, at += a_depth_stride, b_row += b.row_stride)
+        tile_add(a + at, a_row_stride, b_row, b.panel_stride, sums, rows, vectors);
+}
+
 INLINE void run_tile(const strip *at, size_t row, size_t rows, size_t vectors) {
     const glia_product *product = at->product;
     const size_t corner = glia_panels_offset(&product->c, row, at->column);
     const float *a = product->a + row * product->a_row_stride;
     vec sums[MOST_SUMS];
     tile_start(product, corner, at->column, sums, rows, vectors);
-    for (size_t k = 0; k < product->depth; k++)
-        tile_add(a + k * product->a_depth_stride, product->a_row_stride,
-                 at->b.data + k * at->b.row_stride, at->b.panel_stride, sums, rows, vectors);
+    tile_prefetch(product, corner, rows, vectors);
+    if (product->a_row_stride == 1)
+        add_terms(a, 1, product->a_depth_stride, at->b, product->depth, sums, rows, vectors);
+    else
+        add_terms(a, product->a_row_stride, 1, at->b, product->depth, sums, rows, vectors);
     tile_finish(product, corner, sums, rows, vectors);
 }
 
@@ -44,27 +56,40 @@ INLINE void run_strip_of(const strip *at, size_t vectors) {
     }
 }
 
-static void run_strip(const strip *at, size_t vectors) {
+__attribute__((noinline)) static void run_strip(const strip *at, size_t vectors) {
     GLIA_UNROLL
     for (size_t width = TILE_VECTORS; width > 0; width--)
         if (vectors == width)
             run_strip_of(at, width);
 }
 
-static void multiply_part(const glia_product *product, glia_block block) {
-    vec packed[STRIP_DEPTH * ((TILE_COLUMNS + GLIA_PANEL - 1) / GLIA_PANEL * GLIA_PANEL) / LANES];
-    for (size_t column = block.column; column < block.column_end; column += TILE_COLUMNS) {
-        const size_t columns = glia_min(block.column_end - column, TILE_COLUMNS);
-        const strip at = {product, KERNEL(strip)(product, column, columns, (float *)packed),
-                          block.row, block.row_end, column};
+static void multiply_part(const glia_product *product, const glia_block *block) {
+    vec packed[STRIP_DEPTH * TILE_VECTORS];
+    /* Rows of b that lie a page apart would overrun the processor's table of pages. */
+    const bool packs =
+        product->b_transposed ||
+        (product->b.row_stride * product->depth > FAR_APART && product->depth <= STRIP_DEPTH &&
+         block->row_end - block->row >= 8 * (size_t)TILE_ROWS);
+    strip at = {product, product->b, block->row, block->row_end, 0};
+    if (packs)
+        at.b = (glia_panels){(float *)packed, TILE_COLUMNS, GLIA_PANEL};
+    for (at.column = block->column; at.column < block->column_end; at.column += TILE_COLUMNS) {
+        const size_t columns = glia_min(block->column_end - at.column, TILE_COLUMNS);
+        if (packs)
+            KERNEL(pack)(product, at.column, columns, at.b);
+        else
+            at.b.data = product->b.data + glia_panels_offset(&product->b, 0, at.column);
         run_strip(&at, glia_divide_up(columns, LANES));
     }
 }
 
-void KERNEL(multiply)(const glia_product *product, glia_block block) {
-    const size_t most = product->finish == GLIA_FINISH_STEP ? product->depth : STRIP_DEPTH;
-    for (size_t first = 0; first < product->depth; first += most) {
-        const glia_product part = depth_part(product, first, most);
+void KERNEL(multiply)(const glia_product *product, const glia_block *block) {
+    if (product->depth <= STRIP_DEPTH || product->finish == GLIA_FINISH_STEP) {
+        multiply_part(product, block);
+        return;
+    }
+    for (size_t first = 0; first < product->depth; first += STRIP_DEPTH) {
+        const glia_product part = depth_part(product, first, STRIP_DEPTH);
         multiply_part(&part, block);
     }
 }

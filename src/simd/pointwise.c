@@ -3,23 +3,50 @@
 
 #include "base/random.h"
 
+/* Goes down one panel after another. Across them, the processor's prefetcher would run on into
+ * the next panel, and take it from the thread that is writing it. */
+static void finish_step(const glia_product *product, size_t corner, const vec *sums, size_t rows,
+                        size_t vectors) {
+    enum { PER_PANEL = GLIA_PANEL / LANES };
+    const vec_rule rule = vec_rule_of(product->step);
+    const glia_panels c = product->c;
+    for (size_t first = 0; first < vectors; first += PER_PANEL, corner += c.panel_stride)
+        for (size_t row = 0; row < rows; row++)
+            for (size_t i = 0; i < PER_PANEL && first + i < vectors; i++)
+                vec_step(&rule, c.data, corner + row * GLIA_PANEL + i * LANES,
+                         sums[row * vectors + first + i]);
+}
+
+INLINE void finish_with(const glia_product *product, glia_finish finish, glia_pointwise function,
+                        size_t corner, const vec *sums, size_t rows, size_t vectors) {
+    const glia_panels c = product->c;
+    const float *outputs = product->outputs;
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t vector = 0; vector < vectors; vector++, sums++) {
+            const size_t at = corner + row * c.row_stride + vector_offset(vector, c.panel_stride);
+            vec_store(c.data + at, finish == GLIA_FINISH_DERIVE
+                                       ? vec_derive(function, vec_load(outputs + at), *sums)
+                                       : vec_activate(function, *sums));
+        }
+    }
+}
+
+/* Each function gets a loop of its own, which keeps its constants in registers. */
 void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums, size_t rows,
                     size_t vectors) {
-    const glia_panels c = product->c;
-    const glia_finish finish = product->finish;
-    const glia_pointwise function = product->function;
-    const vec_rule rule = vec_rule_of(&product->step);
-    for (size_t vector = 0; vector < vectors; vector++) {
-        size_t at = corner + vector_offset(vector, c.panel_stride);
-        for (size_t row = 0; row < rows; row++, at += c.row_stride) {
-            const vec sum = sums[row * vectors + vector];
-            if (finish == GLIA_FINISH_STEP)
-                vec_step(&rule, c.data, at, sum);
-            else if (finish == GLIA_FINISH_DERIVE)
-                vec_store(c.data + at, vec_derive(function, vec_load(product->outputs + at), sum));
-            else
-                vec_store(c.data + at, vec_activate(function, sum));
-        }
+    if (product->finish == GLIA_FINISH_STEP) {
+        finish_step(product, corner, sums, rows, vectors);
+        return;
+    }
+    const unsigned chosen =
+        product->finish == GLIA_FINISH_STORE ? GLIA_IDENTITY : product->function.activation;
+    GLIA_UNROLL
+    for (unsigned activation = GLIA_IDENTITY; activation < GLIA_MAXOUT; activation++) {
+        const glia_pointwise function = {(glia_activation)activation, product->function.slope};
+        if (activation == chosen && product->finish == GLIA_FINISH_DERIVE)
+            finish_with(product, GLIA_FINISH_DERIVE, function, corner, sums, rows, vectors);
+        else if (activation == chosen)
+            finish_with(product, GLIA_FINISH_ACTIVATE, function, corner, sums, rows, vectors);
     }
 }
 

@@ -9,8 +9,13 @@ const glia_kernels KERNEL(table) = {
     .name = NAME_OF(GLIA_TABLE),
     .tile_rows = TILE_ROWS,
     .tile_columns = TILE_COLUMNS,
+    .sparse_columns = ROW_COLUMNS,
+    /* With AVX2 the two kernels tie at 0.65. A table with a larger tile gains less. */
+    .sparse_below = TILE_VECTORS == 2 ? 0.58 : 0.35,
     .multiply = KERNEL(multiply),
-    .multiply_rows = KERNEL(multiply_rows),
+    .multiply_sparse = KERNEL(multiply_sparse),
+    .multiply_row = KERNEL(multiply_row),
+    .count_nonzero = KERNEL(count_nonzero),
     .activate = KERNEL(activate),
     .derive = KERNEL(derive),
     .step = KERNEL(step),
@@ -19,4 +24,5 @@ const glia_kernels KERNEL(table) = {
     .softmax = KERNEL(softmax),
     .loss = KERNEL(loss),
     .encode = KERNEL(encode),
+    .total = KERNEL(total),
 };

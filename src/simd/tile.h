@@ -38,6 +38,30 @@ INLINE void tile_start(const glia_product *product, size_t corner, size_t column
     }
 }
 
+/* The address may lie past the array, so it is worked out as a number. */
+INLINE void prefetch(const float *array, size_t at) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)array + at * sizeof *array)); // NOLINT(*-int-to-ptr)
+}
+
+/* Asks for the weights and moments that a step will need, while its sums are being found. */
+INLINE void tile_prefetch(const glia_product *product, size_t corner, size_t rows, size_t vectors) {
+    if (product->finish != GLIA_FINISH_STEP)
+        return;
+    float *weights = product->c.data;
+    const float *first = product->step->first ? product->step->first : weights;
+    const float *second = product->step->second ? product->step->second : weights;
+    FOR_EACH_SUM (i, rows, vectors) {
+        if (i % vectors * LANES % GLIA_PANEL == 0) {
+            const size_t at = corner + i / vectors * GLIA_PANEL +
+                              vector_offset(i % vectors, product->c.panel_stride);
+            prefetch(weights, at);
+            prefetch(first, at);
+            prefetch(second, at);
+        }
+    }
+}
+
 /* sums += a b, for one number from each row of a and one row of b. */
 INLINE void tile_add(const float *a, size_t a_row_stride, const float *b, size_t b_panel_stride,
                      vec *sums, size_t rows, size_t vectors) {
@@ -46,7 +70,7 @@ INLINE void tile_add(const float *a, size_t a_row_stride, const float *b, size_t
                           vec_load(b + vector_offset(i % vectors, b_panel_stride)), sums[i]);
 }
 
-/* The finishes that cost more than a call and a trip through the stack, for tiles of any shape. */
+/* Any finish, for sums in memory of any shape. */
 void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums, size_t rows,
                     size_t vectors);
 
@@ -76,7 +100,7 @@ INLINE void tile_finish(const glia_product *product, size_t corner, const vec *s
 }
 
 /* The terms of a product from depth `first` on, at most `most` of them. Sums wait in c between
- * parts, so a product that steps its weights cannot be cut. */
+ * parts, unless the caller has another place for them, as a step needs. */
 INLINE glia_product depth_part(const glia_product *product, size_t first, size_t most) {
     glia_product part = *product;
     part.depth = glia_min(most, product->depth - first);
@@ -89,9 +113,8 @@ INLINE glia_product depth_part(const glia_product *product, size_t first, size_t
     return part;
 }
 
-/* Some columns of b as a tile reads them. A transposed b is turned into `packed`, which must hold
- * the depth, rounded up to 4, times the columns, rounded up to whole panels. */
-glia_panels KERNEL(strip)(const glia_product *product, size_t column, size_t columns,
-                          float *packed);
+/* Copies some columns of b, the right way round and in whole vectors, to the rows of `out`. There
+ * must be as many of those as the depth rounded up to 4. */
+void KERNEL(pack)(const glia_product *product, size_t column, size_t columns, glia_panels out);
 
 #endif

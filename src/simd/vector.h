@@ -51,7 +51,9 @@ enum {
     TILE_ROWS = GLIA_LANES == 8 ? 6 : 4,
     TILE_VECTORS = 2,
 #endif
-    TILE_COLUMNS = TILE_VECTORS * LANES
+    TILE_COLUMNS = TILE_VECTORS * LANES,
+    ROW_VECTORS = 8, /* The width of a tile that is one row high. */
+    ROW_COLUMNS = ROW_VECTORS * LANES
 };
 
 typedef float vec __attribute__((vector_size(LANES * 4)));
@@ -203,16 +205,21 @@ INLINE vec vec_largest(vec x) {
 }
 
 /* The kernels of this table; kernels.h describes each. */
-void KERNEL(multiply)(const glia_product *product, glia_block block);
-void KERNEL(multiply_rows)(const glia_product *product, glia_block block);
+void KERNEL(multiply)(const glia_product *product, const glia_block *block);
+void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *block);
+void KERNEL(multiply_row)(const glia_matrix *in, float *weights, const float *bias,
+                          glia_pointwise function, const glia_matrix *out);
+size_t KERNEL(count_nonzero)(const float *row, size_t count);
 void KERNEL(activate)(glia_pointwise function, glia_matrix values);
 void KERNEL(derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);
 void KERNEL(step)(const glia_step *step, float *weights, const float *gradient, size_t count);
 void KERNEL(dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key);
 bool KERNEL(all_finite)(const float *values, size_t count);
-void KERNEL(softmax)(glia_matrix values);
+void KERNEL(softmax)(const glia_matrix *values);
 double KERNEL(loss)(const glia_loss_job *job);
-void KERNEL(encode)(const glia_cells *cells, const uint32_t *rows, glia_scaling scaling,
-                    glia_matrix out);
+void KERNEL(encode)(const glia_cells *cells, const uint32_t *rows, const glia_scaling *scaling,
+                    const glia_matrix *out);
+void KERNEL(total)(const glia_cells *cells, const uint32_t *rows, size_t count,
+                   const glia_totals *totals);
 
 #endif

@@ -18,6 +18,10 @@ bool glia_engine_start(glia_engine *engine, glia_arena *arena, glia_error *error
 void glia_engine_stop(glia_engine *engine);
 
 /* How many threads a job of about `work` multiply-adds repays. */
-size_t glia_engine_threads_for(const glia_engine *engine, size_t work);
+static inline size_t glia_engine_threads_for(const glia_engine *engine, size_t work) {
+    /* A few microseconds: for less, handing the work and its data to another core costs more. */
+    const size_t shares = work / 150000;
+    return shares < 2 ? 1 : glia_min(glia_pool_threads(engine->pool), shares);
+}
 
 #endif

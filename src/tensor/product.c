@@ -1,12 +1,12 @@
 #include "tensor/product.h"
 
 /* Rows of a that stay in the second-level cache while the strips of b pass. */
-enum { BLOCK_ROWS = 264 };
+enum { BLOCK_ROWS = 288 };
 
 /* A product cut into blocks. No sum is shared between them, so the cut changes no bit. */
 typedef struct product_job {
     const glia_product *product;
-    void (*multiply)(const glia_product *product, glia_block block);
+    void (*multiply)(const glia_product *product, const glia_block *block);
     size_t block_rows, block_columns, row_blocks;
 } product_job;
 
@@ -15,9 +15,13 @@ static void run_block(void *argument, size_t task, size_t thread) {
     const product_job *job = argument;
     const size_t row = task % job->row_blocks * job->block_rows;
     const size_t column = task / job->row_blocks * job->block_columns;
-    job->multiply(job->product,
-                  (glia_block){row, glia_min(row + job->block_rows, job->product->rows), column,
-                               glia_min(column + job->block_columns, job->product->columns)});
+    const glia_block block = {row, glia_min(row + job->block_rows, job->product->rows), column,
+                              glia_min(column + job->block_columns, job->product->columns)};
+    /* The originals lie on the caller's stack, beside lines that it keeps writing. */
+    glia_product product = *job->product;
+    const glia_step step = product.step ? *product.step : (glia_step){0};
+    product.step = &step;
+    job->multiply(&product, &block);
 }
 
 /* The length of each of `parts` equal pieces, in whole units. */
@@ -25,98 +29,111 @@ static size_t piece(size_t length, size_t parts, size_t unit) {
     return glia_round_up(glia_divide_up(length, parts), unit);
 }
 
+/* Judged from a few rows, and never from the number of threads. */
+static bool is_worth_skipping(const glia_kernels *kernels, const glia_product *product,
+                              const glia_matrix *a) {
+    enum { SAMPLE = 4, LEAST_ROWS = 16, LEAST_DEPTH = 32 };
+    if (product->columns < kernels->sparse_columns || product->rows < LEAST_ROWS ||
+        product->depth < LEAST_DEPTH)
+        return false;
+    size_t nonzero = 0;
+    for (size_t i = 0; i < SAMPLE; i++)
+        nonzero += kernels->count_nonzero(glia_matrix_row(*a, i * a->rows / SAMPLE), a->columns);
+    return (double)nonzero < kernels->sparse_below * SAMPLE * (double)a->columns;
+}
+
 /* Threads divide the columns first: each then keeps its own weights from product to product. */
-static void multiply(const glia_engine *engine, const glia_product *product) {
+static void multiply(const glia_engine *engine, const glia_product *product, const glia_matrix *a) {
     const glia_kernels *kernels = engine->kernels;
+    const bool sparse = a && is_worth_skipping(kernels, product, a);
     const size_t threads = glia_engine_threads_for(
         engine, glia_times(product->rows * product->depth, glia_max(product->columns, GLIA_PANEL)));
-    product_job job = {.product = product, .multiply = kernels->multiply};
+    product_job job = {.product = product,
+                       .multiply = sparse ? kernels->multiply_sparse : kernels->multiply};
     if (threads == 1 && product->rows <= BLOCK_ROWS) {
-        job.multiply(product, (glia_block){0, product->rows, 0, product->columns});
+        job.multiply(product, &(glia_block){0, product->rows, 0, product->columns});
         return;
     }
     job.block_columns =
-        piece(product->columns, threads, glia_max(kernels->tile_columns, GLIA_PANEL));
+        piece(product->columns, threads,
+              sparse ? kernels->sparse_columns : glia_max(kernels->tile_columns, GLIA_PANEL));
     const size_t column_blocks = glia_divide_up(product->columns, job.block_columns);
     const size_t row_parts = glia_round_up(glia_divide_up(product->rows, BLOCK_ROWS),
                                            glia_divide_up(threads, column_blocks));
-    job.block_rows = piece(product->rows, row_parts, kernels->tile_rows);
+    job.block_rows = piece(product->rows, row_parts, sparse ? GLIA_PANEL : kernels->tile_rows);
     job.row_blocks = glia_divide_up(product->rows, job.block_rows);
     glia_pool_run(threads > 1 ? engine->pool : NULL, job.row_blocks * column_blocks, run_block,
                   &job);
 }
 
-static glia_product product_of(glia_matrix a, glia_panels b, glia_matrix c) {
-    return (glia_product){.rows = a.rows,
-                          .columns = c.columns,
-                          .depth = a.columns,
-                          .a = a.data,
-                          .a_row_stride = a.stride,
+/* Every member is named: zeroing the struct first would cost as much as a small layer. */
+static inline glia_product product_of(const glia_matrix *a, glia_panels b, const glia_matrix *c,
+                                      glia_finish finish, glia_pointwise function) {
+    return (glia_product){.rows = a->rows,
+                          .columns = c->columns,
+                          .depth = a->columns,
+                          .a = a->data,
+                          .a_row_stride = a->stride,
                           .a_depth_stride = 1,
                           .b = b,
-                          .c = glia_matrix_panels(c)};
+                          .b_transposed = false,
+                          .c = glia_matrix_panels(*c),
+                          .bias = NULL,
+                          .accumulate = false,
+                          .finish =
+                              function.activation == GLIA_IDENTITY ? GLIA_FINISH_STORE : finish,
+                          .function = function,
+                          .outputs = NULL,
+                          .step = NULL};
 }
 
-void glia_product_forward(const glia_engine *engine, glia_matrix in, glia_panels weights,
-                          const float *bias, glia_pointwise function, glia_matrix out) {
-    glia_product product = product_of(in, weights, out);
-    product.bias = bias;
-    product.function = function;
-    if (function.activation != GLIA_IDENTITY)
-        product.finish = GLIA_FINISH_ACTIVATE;
-    if (in.rows == 1)
-        engine->kernels->multiply_rows(&product, (glia_block){0, 1, 0, out.columns});
-    else
-        multiply(engine, &product);
+void glia_affine_forward_rows(const glia_affine *affine, const glia_matrix *in,
+                              glia_pointwise function, const glia_matrix *out) {
+    glia_product product = product_of(in, glia_tensor_panels(*affine->weights, affine->parameters),
+                                      out, GLIA_FINISH_ACTIVATE, function);
+    product.bias = affine->parameters + affine->biases->offset;
+    multiply(affine->engine, &product, in);
 }
 
-void glia_product_backward(const glia_engine *engine, glia_matrix deltas, glia_panels weights,
-                           glia_pointwise function, glia_matrix in, glia_matrix in_deltas) {
-    glia_product product = product_of(deltas, weights, in_deltas);
+void glia_affine_backward(const glia_affine *affine, const glia_matrix *deltas,
+                          glia_pointwise function, const glia_matrix *in,
+                          const glia_matrix *in_deltas) {
+    glia_product product =
+        product_of(deltas, glia_tensor_panels(*affine->weights, affine->parameters), in_deltas,
+                   GLIA_FINISH_DERIVE, function);
     product.b_transposed = true;
-    product.function = function;
-    product.outputs = in.data;
-    if (function.activation != GLIA_IDENTITY)
-        product.finish = GLIA_FINISH_DERIVE;
-    multiply(engine, &product);
+    product.outputs = in->data;
+    multiply(affine->engine, &product, deltas);
 }
 
-glia_step glia_step_for(const glia_update *update, glia_tensor tensor, bool decays) {
-    glia_step step = update->step;
-    step.first = step.first ? step.first + tensor.offset : NULL;
-    step.second = step.second ? step.second + tensor.offset : NULL;
-    step.l2 = decays ? step.l2 : 0;
-    step.keep = decays ? step.keep : 1;
-    return step;
-}
-
-static glia_product gradient_of(glia_matrix deltas, const glia_update *update, glia_tensor tensor,
-                                bool decays) {
+/* A tensor's gradient is in' deltas. Without `in` it is a row of ones, for biases. */
+static void update_tensor(const glia_affine *affine, const glia_tensor *tensor,
+                          const glia_matrix *in, const glia_matrix *deltas,
+                          const glia_update *update) {
+    static const float one = 1;
     const bool stored = update->gradient != NULL;
-    return (glia_product){
-        .rows = tensor.rows,
-        .columns = tensor.columns,
-        .depth = deltas.rows,
-        .b = glia_matrix_panels(deltas),
-        .c = glia_tensor_panels(tensor, stored ? update->gradient : update->parameters),
+    const glia_step step = glia_step_for(&update->step, tensor, in != NULL);
+    const glia_product product = {
+        .rows = tensor->rows,
+        .columns = tensor->columns,
+        .depth = deltas->rows,
+        .a = in ? in->data : &one,
+        .a_row_stride = 1,
+        .a_depth_stride = in ? in->stride : 0,
+        .b = glia_matrix_panels(*deltas),
+        .b_transposed = false,
+        .c = glia_tensor_panels(*tensor, stored ? update->gradient : affine->parameters),
+        .bias = NULL,
         .accumulate = stored,
         .finish = stored ? GLIA_FINISH_STORE : GLIA_FINISH_STEP,
-        .step = glia_step_for(update, tensor, decays)};
+        .function = {GLIA_IDENTITY, 0},
+        .outputs = NULL,
+        .step = &step};
+    multiply(affine->engine, &product, in);
 }
 
-void glia_product_update_weights(const glia_engine *engine, glia_matrix in, glia_matrix deltas,
-                                 const glia_update *update, glia_tensor weights) {
-    glia_product product = gradient_of(deltas, update, weights, true);
-    product.a = in.data;
-    product.a_row_stride = 1;
-    product.a_depth_stride = in.stride;
-    multiply(engine, &product);
-}
-
-void glia_product_update_biases(const glia_engine *engine, glia_matrix deltas,
-                                const glia_update *update, glia_tensor biases) {
-    static const float one = 1;
-    glia_product product = gradient_of(deltas, update, biases, false);
-    product.a = &one; /* With both strides zero: a row of ones. */
-    multiply(engine, &product);
+void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
+                        const glia_update *update) {
+    update_tensor(affine, affine->weights, in, deltas, update);
+    update_tensor(affine, affine->biases, NULL, deltas, update);
 }

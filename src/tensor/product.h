@@ -5,29 +5,57 @@
 #include "tensor/engine.h"
 #include "tensor/matrix.h"
 
-/* out = g(in weights + bias) */
-void glia_product_forward(const glia_engine *engine, glia_matrix in, glia_panels weights,
-                          const float *bias, glia_pointwise function, glia_matrix out);
+/* A layer's view of a product: out = in weights + biases, with the tensors in a flat array. */
+typedef struct glia_affine {
+    const glia_engine *engine;
+    float *parameters;
+    const glia_tensor *weights, *biases;
+} glia_affine;
+
+/* out = g(in weights + biases), by tiles of several rows. */
+void glia_affine_forward_rows(const glia_affine *affine, const glia_matrix *in,
+                              glia_pointwise function, const glia_matrix *out);
+
+/* The same for any batch. Inline, since a small layer takes one row in tens of nanoseconds. */
+static inline void glia_affine_forward(glia_affine affine, const glia_matrix *in,
+                                       glia_pointwise function, const glia_matrix *out) {
+    if (in->rows > 1)
+        glia_affine_forward_rows(
+            &(glia_affine){affine.engine, affine.parameters, affine.weights, affine.biases}, in,
+            function, out);
+    else
+        affine.engine->kernels->multiply_row(in, affine.parameters + affine.weights->offset,
+                                             affine.parameters + affine.biases->offset, function,
+                                             out);
+}
 
 /* in_deltas = (deltas weights') g', where `in` holds g's outputs. */
-void glia_product_backward(const glia_engine *engine, glia_matrix deltas, glia_panels weights,
-                           glia_pointwise function, glia_matrix in, glia_matrix in_deltas);
+void glia_affine_backward(const glia_affine *affine, const glia_matrix *deltas,
+                          glia_pointwise function, const glia_matrix *in,
+                          const glia_matrix *in_deltas);
 
-/* Where gradients go: they are added to `gradient`, or if that is NULL they move the parameters
- * by `step` without reaching memory. All the arrays are flat ones. */
+/* Where gradients go: they are added to the flat array `gradient`, or if that is NULL they move
+ * the parameters by `step` without reaching memory. */
 typedef struct glia_update {
-    float *parameters, *gradient;
+    float *gradient;
     glia_step step;
 } glia_update;
 
-/* The gradient of the weights is in' deltas; that of the biases, which never decay, is the sum
- * of the rows of deltas. */
-void glia_product_update_weights(const glia_engine *engine, glia_matrix in, glia_matrix deltas,
-                                 const glia_update *update, glia_tensor weights);
-void glia_product_update_biases(const glia_engine *engine, glia_matrix deltas,
-                                const glia_update *update, glia_tensor biases);
+/* The gradient of the weights is in' deltas; that of the biases is the sum of deltas' rows. */
+void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
+                        const glia_update *update);
 
-/* The update's step as it applies to one tensor. */
-glia_step glia_step_for(const glia_update *update, glia_tensor tensor, bool decays);
+/* A step for flat arrays, as it applies to one tensor. Biases do not decay. */
+static inline glia_step glia_step_for(const glia_step *step, const glia_tensor *tensor,
+                                      bool decays) {
+    return (glia_step){.first = step->first ? step->first + tensor->offset : NULL,
+                       .second = step->second ? step->second + tensor->offset : NULL,
+                       .rate = step->rate,
+                       .l2 = decays ? step->l2 : 0,
+                       .keep = decays ? step->keep : 1,
+                       .beta1 = step->beta1,
+                       .beta2 = step->beta2,
+                       .epsilon = step->epsilon};
+}
 
 #endif

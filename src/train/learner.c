@@ -65,11 +65,11 @@ glia_matrix glia_learner_forward(glia_learner *learner, const glia_examples *exa
     const glia_random noise =
         glia_random_stream(learner->options->seed, GLIA_STREAM_NOISE, learner->passes);
     learner->passes += training;
-    glia_encode(learner->engine.kernels, &examples->inputs,
-                (glia_rows){examples->input_floats, examples->rows, first},
-                glia_pass_input(&learner->pass, count));
-    return glia_pass_forward(&learner->pass, count, takes_logits(learner),
-                             training ? &noise : NULL);
+    const glia_matrix input = glia_pass_input(&learner->pass, count);
+    glia_encode(&learner->engine, &examples->inputs,
+                &(glia_rows){examples->input_floats, examples->rows, first}, &input);
+    return *glia_pass_forward(&learner->pass, count, takes_logits(learner),
+                              training ? &noise : NULL);
 }
 
 double glia_learner_score(glia_learner *learner, const glia_examples *examples, size_t first,
@@ -84,8 +84,8 @@ double glia_learner_score(glia_learner *learner, const glia_examples *examples, 
                                .deltas = last->deltas,
                                .weights = examples->weights ? learner->weights : NULL,
                                .scale = (float)scale};
-    glia_encode(kernels, &examples->targets,
-                (glia_rows){examples->target_floats, examples->rows, first}, job.targets);
+    glia_encode(&learner->engine, &examples->targets,
+                &(glia_rows){examples->target_floats, examples->rows, first}, &job.targets);
     for (size_t i = 0; examples->weights && i < job.targets.rows; i++)
         learner->weights[i] = examples->weights[examples->rows[first + i]];
     const double loss = kernels->loss(&job);
@@ -100,12 +100,6 @@ void glia_learner_gather(glia_learner *learner) {
     learner->has_gathered = true;
 }
 
-static glia_update next_update(glia_learner *learner, double rate) {
-    return (glia_update){.parameters = learner->model->network.parameters,
-                         .step =
-                             glia_optimizer_advance(&learner->optimizer, learner->options, rate)};
-}
-
 static void clear_gradient(glia_learner *learner) {
     if (learner->has_gathered)
         memset(learner->gradient, 0, learner->model->network.size * sizeof(float));
@@ -114,12 +108,12 @@ static void clear_gradient(glia_learner *learner) {
 
 void glia_learner_step(glia_learner *learner, double rate) {
     const glia_network *network = &learner->model->network;
-    const glia_update update = next_update(learner, rate);
+    const glia_step whole = glia_optimizer_advance(&learner->optimizer, learner->options, rate);
     for (size_t i = 0; i < network->layer_count; i++) {
         for (size_t role = 0; role < GLIA_TENSOR_ROLES; role++) {
             const glia_tensor tensor = network->layers[i].tensors[role];
-            const glia_step step = glia_step_for(&update, tensor, role == GLIA_WEIGHTS);
-            learner->engine.kernels->step(&step, update.parameters + tensor.offset,
+            const glia_step step = glia_step_for(&whole, &tensor, role == GLIA_WEIGHTS);
+            learner->engine.kernels->step(&step, network->parameters + tensor.offset,
                                           learner->gradient + tensor.offset,
                                           glia_tensor_size(tensor));
         }
@@ -144,7 +138,8 @@ double glia_learner_learn(glia_learner *learner, const glia_examples *examples, 
             glia_learner_gather(learner);
     }
     if (fused) {
-        const glia_update update = next_update(learner, rate);
+        const glia_update update = {
+            NULL, glia_optimizer_advance(&learner->optimizer, learner->options, rate)};
         glia_pass_backward(&learner->pass, &update);
     } else {
         glia_learner_step(learner, rate);

@@ -92,7 +92,7 @@ bool glia_trainer_learn(glia_trainer *trainer, const float *inputs, const float 
 static void activate(const glia_learner *learner, glia_matrix logits) {
     const glia_layer *layer = glia_network_output(&learner->model->network);
     if (layer->activation == GLIA_SOFTMAX)
-        learner->engine.kernels->softmax(logits);
+        learner->engine.kernels->softmax(&logits);
     else
         learner->engine.kernels->activate(layer->function, logits);
 }

@@ -1,5 +1,6 @@
 /* FANN's side of the benchmark: fann_worker DATA SIZE... prints rows per second for fann_run.
- * FANN 2.2 has neither ReLU nor softmax, so it gets its cheapest activation and no accuracy. */
+ * FANN 2.2 has neither ReLU nor softmax, so it keeps its default, the stepwise sigmoid, which is
+ * the fastest of its non-linear activations. It has no accuracy to report. */
 #include "timing.h"
 
 #include <floatfann.h>
@@ -14,8 +15,6 @@ int main(int argc, char **argv) {
         sizes[i - 2] = (unsigned)strtoul(argv[i], NULL, 10);
     struct fann *network = fann_create_standard_array((unsigned)argc - 2, sizes);
     require(network != NULL, "FANN could not make the network");
-    fann_set_activation_function_hidden(network, FANN_LINEAR);
-    fann_set_activation_function_output(network, FANN_LINEAR);
     size_t rows = 0;
     const double start = seconds_now();
     for (; seconds_now() - start < measuring_seconds; rows += test.rows)

@@ -11,7 +11,8 @@
 
 static double accuracy_of(const glia_model *model, labelled test) {
     glia_error error;
-    glia_data *data = glia_data_wrap(NULL, test.inputs, test.classes, test.rows, test.width, 1, &error);
+    glia_data *data =
+        glia_data_wrap(NULL, test.inputs, test.classes, test.rows, test.width, 1, &error);
     glia_scores *scores = data ? glia_model_evaluate(model, data, &error) : NULL;
     require(scores != NULL, error.message);
     const double accuracy = scores->accuracy;
@@ -41,9 +42,10 @@ static void write_weights(const glia_model *model, const char *stem) {
 /* The clock runs over the whole fit, with its checks, its set-up and its threads' start. */
 static void train(char **argv, labelled test) {
     const labelled set = read_labelled(argv[2], "train_x", "train_y");
-    const char *const settings[][2] = {
-        {"task", "classification"}, {"scale", "none"},  {"optimizer", "adam"}, {"learning-rate", "0.001"},
-        {"schedule", "constant"},   {"batch", argv[4]}, {"layers", argv[5]},   {"epochs", argv[6]}};
+    const char *const settings[][2] = {{"task", "classification"}, {"scale", "none"},
+                                       {"optimizer", "adam"},      {"learning-rate", "0.001"},
+                                       {"schedule", "constant"},   {"batch", argv[4]},
+                                       {"layers", argv[5]},        {"epochs", argv[6]}};
     glia_options options = glia_options_default();
     glia_error error;
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
@@ -76,7 +78,8 @@ static void predict(char **argv, labelled test) {
             if (batch == 1)
                 glia_runner_run(runner, inputs);
             else
-                require(glia_runner_run_batch(runner, inputs, batch, outputs, &error), error.message);
+                require(glia_runner_run_batch(runner, inputs, batch, outputs, &error),
+                        error.message);
         }
     }
     const double seconds = seconds_now() - start;
