@@ -19,8 +19,8 @@ endfunction()
 function(glia_set_up_strictly target)
   glia_set_up(${target})
   if(GLIA_STRICT)
-    target_compile_options(${target} PRIVATE -Wconversion -Wdouble-promotion -Wcast-qual
-                           -Wwrite-strings)
+    target_compile_options(${target} PRIVATE -Wconversion -Wcast-qual -Wwrite-strings
+                           $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
   endif()
 endfunction()
 

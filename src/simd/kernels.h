@@ -57,7 +57,7 @@ typedef enum glia_finish {
 typedef struct glia_product {
     size_t rows, columns, depth;
     const float *a; /* Read one number at a time, so it may be transposed by its strides. */
-    size_t a_row_stride, a_depth_stride;
+    size_t a_row_stride, a_depth_stride; /* One of them is 1. */
     glia_panels b;
     bool b_transposed; /* b is stored as columns x depth. */
     glia_panels c;

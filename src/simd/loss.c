@@ -29,7 +29,6 @@ INLINE vec largest_logit(size_t vectors, const float *logits, size_t columns) {
 INLINE vec exponentiate(size_t vectors, const float *logits, vec largest, float *out,
                         size_t columns) {
     vec sum = {0};
-#pragma GCC unroll 4
     for (size_t i = 0; i < vectors; i++) {
         const vec power = vec_exp_negative(load_logits(vectors, logits, i, columns) - largest);
         vec_store(out + i * LANES, power);

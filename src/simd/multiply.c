@@ -7,6 +7,7 @@
  * the block passes it. */
 enum { STRIP_DEPTH = LANES == 16 ? 128 : 256 };
 
+/* A strip that spans more floats than this lies on too many pages, and is worth packing. */
 enum { FAR_APART = 1 << 15 };
 
 /* The tiles from `row` down to `row_end` that share one strip of b. */
@@ -16,7 +17,6 @@ typedef struct strip {
     size_t row, row_end, column;
 } strip;
 
-/* Apart from the rest of the tile, so that its few pointers all get registers. */
 INLINE void add_terms(const float *a, size_t a_row_stride, size_t a_depth_stride, glia_panels b,
                       size_t depth, vec *sums, size_t rows, size_t vectors) {
     const float *b_row = b.data;
@@ -24,13 +24,14 @@ INLINE void add_terms(const float *a, size_t a_row_stride, size_t a_depth_stride
         tile_add(a + at, a_row_stride, b_row, b.panel_stride, sums, rows, vectors);
 }
 
-INLINE void run_tile(const strip *at, size_t row, size_t rows, size_t vectors) {
+INLINE void run_tile(const strip *at, size_t row, size_t vectors, size_t rows) {
     const glia_product *product = at->product;
     const size_t corner = glia_panels_offset(&product->c, row, at->column);
     const float *a = product->a + row * product->a_row_stride;
     vec sums[MOST_SUMS];
     tile_start(product, corner, at->column, sums, rows, vectors);
     tile_prefetch(product, corner, rows, vectors);
+    /* One of a's strides is 1, and saying which frees the registers that the loop needs. */
     if (product->a_row_stride == 1)
         add_terms(a, 1, product->a_depth_stride, at->b, product->depth, sums, rows, vectors);
     else
@@ -49,23 +50,16 @@ INLINE size_t next_tile_rows(size_t left) {
 INLINE void run_strip_of(const strip *at, size_t vectors) {
     for (size_t row = at->row, rows; row < at->row_end; row += rows) {
         rows = next_tile_rows(at->row_end - row);
-        GLIA_UNROLL
-        for (size_t height = TILE_ROWS; height > 0; height--)
-            if (rows == height)
-                run_tile(at, row, height, vectors);
+        WITH_CONSTANT(rows, TILE_ROWS, run_tile, at, row, vectors);
     }
 }
 
 __attribute__((noinline)) static void run_strip(const strip *at, size_t vectors) {
-    GLIA_UNROLL
-    for (size_t width = TILE_VECTORS; width > 0; width--)
-        if (vectors == width)
-            run_strip_of(at, width);
+    WITH_CONSTANT(vectors, TILE_VECTORS, run_strip_of, at);
 }
 
 static void multiply_part(const glia_product *product, const glia_block *block) {
     vec packed[STRIP_DEPTH * TILE_VECTORS];
-    /* Rows of b that lie a page apart would overrun the processor's table of pages. */
     const bool packs =
         product->b_transposed ||
         (product->b.row_stride * product->depth > FAR_APART && product->depth <= STRIP_DEPTH &&

@@ -3,7 +3,7 @@
 #include "simd/mask.h"
 
 /* Few inputs are seldom a ReLU's, and finding their mask would take as long as adding them. */
-enum { LEAST_MASKED = 32 };
+enum { LEAST_MASKED = 32, MOST_SETS = 4 };
 
 /* A narrow tile has too few sums to hide the latency of an addition, so it keeps several sets of
  * them and deals the terms out in turn. */
@@ -11,17 +11,15 @@ INLINE void add_masked(const float *a, glia_panels b, uint64_t mask, vec *sums, 
                        size_t vectors) {
     while (mask) {
         GLIA_UNROLL
-        for (size_t set = 0; set < sets; set++) {
-            mask = add_term(a, 1, b, mask, sums + set * vectors, vectors);
-            if (!mask)
-                break;
-        }
+        for (size_t set = 0; set < MOST_SETS; set++)
+            if (set < sets && mask)
+                mask = add_term(a, 1, b, mask, sums + set * vectors, vectors);
     }
 }
 
 INLINE void run_tile(const float *a, size_t depth, float *weights, const float *bias, float *c,
                      float least, size_t vectors) {
-    const size_t sets = glia_min(ROW_VECTORS / vectors, 4);
+    const size_t sets = glia_min(ROW_VECTORS / vectors, MOST_SETS);
     const size_t panel_stride = depth * GLIA_PANEL;
     vec sums[ROW_VECTORS];
     FOR_EACH_SUM (i, sets, vectors)

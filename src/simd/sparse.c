@@ -95,10 +95,7 @@ INLINE void run_block_of(sparse_block *at, size_t vectors) {
 
 static void run_block(sparse_block *at) {
     const size_t vectors = glia_divide_up(at->block.column_end - at->block.column, LANES);
-    GLIA_UNROLL
-    for (size_t width = ROW_VECTORS; width > 0; width--)
-        if (vectors == width)
-            run_block_of(at, width);
+    WITH_CONSTANT(vectors, ROW_VECTORS, run_block_of, at);
 }
 
 void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *block) {

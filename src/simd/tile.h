@@ -23,6 +23,16 @@ INLINE size_t sum_offset(const glia_panels *c, size_t i, size_t vectors) {
     GLIA_UNROLL                                                                                    \
     for (size_t i = 0; (i) < (rows) * (vectors); (i)++)
 
+/* Calls function(..., size) with the size, from 1 to `most` <= 8, as a constant. A loop over the
+ * sizes would not do: Clang unrolls it too late to keep the sums in registers. */
+#define WITH_CONSTANT(size, most, function, ...)                                                   \
+    (AS_SIZE(1, size, most, function, __VA_ARGS__), AS_SIZE(2, size, most, function, __VA_ARGS__), \
+     AS_SIZE(3, size, most, function, __VA_ARGS__), AS_SIZE(4, size, most, function, __VA_ARGS__), \
+     AS_SIZE(5, size, most, function, __VA_ARGS__), AS_SIZE(6, size, most, function, __VA_ARGS__), \
+     AS_SIZE(7, size, most, function, __VA_ARGS__), AS_SIZE(8, size, most, function, __VA_ARGS__))
+#define AS_SIZE(n, size, most, function, ...)                                                      \
+    ((n) <= (most) && (size) == (n) ? function(__VA_ARGS__, n) : (void)0)
+
 /* `corner` is the tile's offset in c. */
 INLINE void tile_start(const glia_product *product, size_t corner, size_t column, vec *sums,
                        size_t rows, size_t vectors) {
