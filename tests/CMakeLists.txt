@@ -1,2 +1,55 @@
 find_package(Threads REQUIRED)
-add_subdirectory(bench)
+find_package(ZLIB REQUIRED)
+if(GLIA_BUILD_TOOL AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(bench)
+endif()
+
+find_path(GLIA_CMOCKA_HEADERS cmocka.h)
+find_library(GLIA_CMOCKA cmocka)
+if(NOT GLIA_CMOCKA OR NOT GLIA_CMOCKA_HEADERS)
+  set(glia_tests "only the examples; the rest need cmocka (libcmocka-dev)" PARENT_SCOPE)
+  return()
+endif()
+set(glia_tests "ON" PARENT_SCOPE)
+
+add_library(glia_test_support STATIC support/case.c support/makers.c)
+glia_set_up(glia_test_support)
+target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${GLIA_CMOCKA_HEADERS})
+target_link_libraries(glia_test_support PUBLIC glia ${GLIA_CMOCKA} ZLIB::ZLIB Threads::Threads m)
+
+# AVX-512's tile shapes in portable code, so that they are tested on any processor.
+glia_add_kernels(wide 16 -O1 -Wno-psabi)
+
+# A locale with a decimal comma, built from its source so that the system need not have it.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/cs_CZ.UTF-8/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i cs_CZ -f UTF-8 ${locales}/cs_CZ.UTF-8 OUTPUT_QUIET ERROR_QUIET)
+endif()
+
+# tests/FOLDER/test_NAME.c is the test FOLDER/NAME.
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
+if(NOT GLIA_BUILD_TOOL OR CMAKE_CROSSCOMPILING)
+  list(FILTER sources EXCLUDE REGEX "^cli/")
+endif()
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "test_(.*)\\.c" "\\1" name ${source})
+  string(REPLACE "/" "_" target test_${name})
+  add_executable(${target} ${source})
+  glia_set_up(${target})
+  target_link_libraries(${target} PRIVATE glia_test_support)
+  target_compile_definitions(${target} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+  if(name MATCHES "^(simd|tensor)/")
+    target_link_libraries(${target} PRIVATE glia_wide)
+  elseif(name MATCHES "^cli/")
+    target_compile_definitions(${target} PRIVATE TOOL="$<TARGET_FILE:glia_tool>")
+    add_dependencies(${target} glia_tool)
+  endif()
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT LOCPATH=${locales} TIMEOUT 300)
+endforeach()
+
+if(GLIA_BUILD_TOOL AND GLIA_INSTALL AND NOT CMAKE_CROSSCOMPILING
+   AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
+  add_subdirectory(project)
+endif()

@@ -10,7 +10,7 @@ function(glia_set_up target)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE -Wall -Wextra)
   if(GLIA_STRICT)
-    target_compile_options(${target} PRIVATE -Werror -Wpedantic -Wshadow -Wstrict-prototypes
+    target_compile_options(${target} PRIVATE -Werror -Wpedantic -Wstrict-prototypes
                            -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
   endif()
 endfunction()
@@ -19,7 +19,7 @@ endfunction()
 function(glia_set_up_strictly target)
   glia_set_up(${target})
   if(GLIA_STRICT)
-    target_compile_options(${target} PRIVATE -Wconversion -Wcast-qual -Wwrite-strings
+    target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wcast-qual -Wwrite-strings
                            $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
   endif()
 endfunction()
@@ -43,5 +43,6 @@ function(glia_add_kernels name lanes)
   add_library(glia_${name} OBJECT ${sources})
   glia_set_up_library(glia_${name})
   target_compile_definitions(glia_${name} PRIVATE GLIA_TABLE=${name} GLIA_LANES=${lanes})
-  target_compile_options(glia_${name} PRIVATE -O3 ${ARGN})
+  target_compile_options(glia_${name} PRIVATE -O3 $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>
+                         ${ARGN})
 endfunction()

@@ -3,6 +3,7 @@
 
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev make cmake zlib1g-dev)
+cores=$(getconf _NPROCESSORS_ONLN)
 
 # Installs those of the named Debian packages that are missing, and says so. Elsewhere it does
 # nothing, and CMake names whatever it cannot find.
@@ -29,7 +30,7 @@ build_in() {
     shift 2
     echo "Building in $folder/"
     log=$(cmake -B "$folder" "$@" 2>&1 &&
-        cmake --build "$folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1) || {
+        cmake --build "$folder" --target "$target" --parallel "$cores" 2>&1) || {
         echo "$log" >&2
         return 1
     }

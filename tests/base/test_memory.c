@@ -1,0 +1,62 @@
+/* Every allocation may fail, and training takes no more memory than it should. */
+#include "support/support.h"
+
+/* From a file to scores and back through a checkpoint and a model file. */
+static bool do_everything(const glia_options *options) {
+    glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
+    glia_model *model = data ? glia_fit_mlp(data, options, &error) : NULL;
+    glia_model *loaded = model && glia_model_save(model, "m.glia", &error)
+                             ? glia_model_load(context, "m.glia", &error)
+                             : NULL;
+    glia_scores *scores = loaded ? glia_model_evaluate(loaded, data, &error) : NULL;
+    glia_runner *runner = scores ? glia_runner_new(loaded, &error) : NULL;
+    glia_trainer *trainer = runner ? glia_trainer_new(loaded, NULL, &error) : NULL;
+    const float row[] = {1, 0};
+    float outputs[2];
+    const bool ok = trainer && glia_runner_run_batch(runner, row, 1, outputs, &error) &&
+                    glia_trainer_forward(trainer, row, 1, &error) &&
+                    glia_model_train(model, data, options_of("epochs=1"), &error);
+    glia_trainer_free(trainer);
+    glia_runner_free(runner);
+    glia_scores_free(scores);
+    glia_model_free(loaded);
+    glia_model_free(model);
+    glia_data_free(data);
+    return ok;
+}
+
+static void fail_each_allocation(const glia_options *options) {
+    const size_t blocks = allocated.live_blocks;
+    const size_t before = allocated.calls;
+    assert_ok(do_everything(options));
+    const size_t calls = allocated.calls - before;
+    assert_true(calls > 100);
+    for (size_t i = 1; i <= calls; i++) {
+        allocated.failing_call = allocated.calls + i;
+        assert_fails(do_everything(options), GLIA_ERROR_MEMORY, "out of memory");
+        assert_int_equal(allocated.live_blocks, blocks);
+    }
+}
+
+TEST(each_allocation_can_fail_without_a_leak) {
+    write_text("table.csv", "x,kind,y\n1,\"a\"\"\",no\n2,b,yes\n,b,no\n4,c,yes\n5,c,no\n6,b,yes\n");
+    fail_each_allocation(options_of("epochs=2 layers=3:maxout,dropout:0.1 validation=0.3 "
+                                    "class-weights=balanced checkpoint=c.glia"));
+    fail_each_allocation(options_of("resume=c.glia"));
+}
+
+TEST(training_holds_the_parameters_their_moments_and_one_batch) {
+    enum { ROWS = 20000, WIDTH = 200, UNITS = 256 };
+    const glia_data *data = blobs(context, ROWS, WIDTH, 4, 1);
+    const size_t parameters = sizeof(float) * (WIDTH + 16) * UNITS;
+    const size_t row = sizeof(float) * (WIDTH + 2 * UNITS + 100);
+    const size_t row_numbers = 3 * sizeof(uint32_t) * ROWS;
+    mlp(data, "layers=256 epochs=1 batch=64");
+    assert_true(allocated.peak_bytes < 3 * parameters + 64 * row + row_numbers + 150000);
+    /* A full batch goes through in parts, and gathers a gradient. The first model is still held. */
+    mlp(data, "layers=256 epochs=1 batch=full");
+    assert_true(allocated.peak_bytes < 5 * parameters + 512 * row + row_numbers + 150000);
+}
+
+RUN_TESTS(CASE(each_allocation_can_fail_without_a_leak),
+          CASE(training_holds_the_parameters_their_moments_and_one_batch))

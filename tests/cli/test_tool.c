@@ -1,0 +1,198 @@
+/* The tool, run as a user runs it. */
+#include "support/support.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define FRUIT TESTS_FOLDER "/../examples/data/fruit-"
+
+static const char *out;
+static const char *err;
+
+/* Starts the shell on a command line for the tool; `terminal` takes its standard error if set. */
+static pid_t start(const char *arguments, const char *terminal) {
+    const char *line =
+        text_of("exec '%s' >out.txt 2>%s %s", TOOL, terminal ? terminal : "err.txt", arguments);
+    const pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c", line, (char *)NULL);
+        _exit(127);
+    }
+    return child;
+}
+
+static int finish(pid_t child) {
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_true(WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+static void glia(int status, const char *arguments) {
+    const int actual = finish(start(arguments, NULL));
+    out = read_bytes("out.txt", NULL);
+    err = read_bytes("err.txt", NULL);
+    if (actual != status)
+        STOP("glia %s ended with %d: %s", arguments, actual, err);
+}
+
+static double result(const char *name) {
+    const char *line = strstr(text_of("\n%s", out), text_of("\n%s: ", name));
+    if (!line)
+        STOP("no %s in %s", name, out);
+    return strtod(line + strlen(name) + 3, NULL);
+}
+
+static size_t count_lines(const char *text) {
+    size_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+TEST(a_table_is_trained_on_scored_and_predicted_with_no_options) {
+    glia(0, "train '" FRUIT "train.csv' -o m.glia");
+    assert_true(result("rows") == 400 && result("columns") == 5 && result("train_seconds") >= 0);
+    assert_contains(out, "task: classification\ntarget: fruit\nclasses: 4\n");
+    assert_string_equal(err, "");
+    glia(0, "eval m.glia '" FRUIT "test.csv'");
+    assert_true(result("rows") == 100 && result("accuracy") > 0.9 && result("roc_auc") > 0.95);
+    assert_contains(out, "actual \\ predicted  apple  lemon  orange  pear\n");
+    glia(0, "predict m.glia - --probabilities <'" FRUIT "test.csv'");
+    assert_contains(out, "prediction,p_apple,p_lemon,p_orange,p_pear\n");
+    assert_int_equal(count_lines(out), 101);
+    const char *printed = out;
+    glia(0, "predict m.glia '" FRUIT "test.csv' -o answers.csv --probabilities --threads 1");
+    assert_string_equal(read_bytes("answers.csv", NULL), printed);
+    glia(0, "info m.glia --history");
+    assert_contains(out, "--optimizer         adamw\n");
+    assert_contains(out, "epoch          loss  validation_loss\n");
+}
+
+TEST(numbers_get_their_own_scores_and_a_model_can_be_piped) {
+    write_text("square.csv", "x,y,z\n0,0,1\n1,1,3\n2,4,5\n3,9,7\n4,16,9\n");
+    glia(0, "train square.csv --target y,z --validation-data square.csv -o - >piped.glia");
+    assert_contains(err, "task: regression");
+    glia(0, "eval - square.csv <piped.glia");
+    assert_true(result("r2") > 0.99 && result("mae") <= result("rmse"));
+    assert_contains(out, "target       rmse        mae         r2\ny ");
+}
+
+TEST(images_take_their_labels_from_a_second_file) {
+    write_bytes("images", "\0\0\x08\3\0\0\0\3\0\0\0\1\0\0\0\2\xff\0\0\xff\xff\xff", 22);
+    write_bytes("labels", "\0\0\x08\1\0\0\0\3\4\5\6", 11);
+    glia(0, "train images --labels labels --layers 16 -o i.glia");
+    glia(0, "predict i.glia images");
+    assert_string_equal(out, "prediction\n4\n5\n6\n");
+    glia(0, "info images --labels labels");
+    assert_contains(out, "format: idx\nrows: 3\ncolumns: 3\nmissing: 0\nshape: 1x2\n");
+}
+
+TEST(wrong_usage_ends_with_2_and_failure_with_1) {
+    write_text("t.csv", "x,y\n1,a\n2,b\n");
+    glia(0, "train t.csv -o t.glia --model perceptron");
+    const struct {
+        int status;
+        const char *arguments, *message;
+    } cases[] = {{2, "", "Usage"},
+                 {2, "fly", "no command \"fly\""},
+                 {2, "train t.csv", "-o"},
+                 {2, "eval t.glia", "usage: glia eval MODEL DATA"},
+                 {2, "eval t.csv t.glia", "must come before the data"},
+                 {2, "train t.csv -o n --colour red", "no option --colour"},
+                 {2, "train t.csv -o n --epochs", "--epochs needs a value"},
+                 {2, "train t.csv -o n --epochs many", "--epochs must be a whole number"},
+                 {2, "train t.csv -o n --ignore x --ignore y", "given twice"},
+                 {2, "train t.csv -o n --model tree", "mlp or perceptron"},
+                 {2, "train t.csv -o n --model perceptron --layers 3", "does not apply"},
+                 {2, "train t.csv -o n --threads 0", "--threads"},
+                 {2, "predict t.glia t.csv --epochs 3", "does not apply to glia predict"},
+                 {2, "train t.csv -o ./t.csv", "would destroy"},
+                 {2, "predict t.glia t.csv -o t.glia", "would destroy"},
+                 {1, "train t.csv -o no/such", "cannot write no/such"},
+                 {1, "train absent.csv -o n", "cannot open absent.csv"},
+                 {1, "train t.csv -o n --target z", "no column \"z\""},
+                 {1, "eval t.csv t.csv", "not a glia model"},
+                 {1, "predict t.glia t.csv >/dev/full", "cannot write standard output"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        glia(cases[i].status, cases[i].arguments);
+        assert_contains(err, cases[i].message);
+    }
+    assert_int_not_equal(access("n", F_OK), 0);
+    assert_string_equal(read_bytes("t.csv", NULL), "x,y\n1,a\n2,b\n");
+}
+
+TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
+    const char *const commands[] = {"predict", "eval", "info", "train"};
+    const char *manual = read_bytes(TESTS_FOLDER "/../docs/training.md", NULL);
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        glia(0, text_of("%s --help", commands[i]));
+        assert_contains(out, text_of("Examples:\n  glia %s ", commands[i]));
+    }
+    for (size_t i = 0; glia_option_describe(i); i++) {
+        assert_contains(out, text_of("  --%s ", glia_option_describe(i)->name));
+        assert_contains(manual, text_of("`--%s", glia_option_describe(i)->name));
+    }
+    glia(0, "--version");
+    assert_contains(out, "glia " GLIA_VERSION);
+}
+
+TEST(users_text_cannot_drive_the_terminal) {
+    const char *const commands[] = {"train odd.csv -o odd.glia", "info odd.csv", "info odd.glia",
+                                    "eval odd.glia odd.csv"};
+    write_text("odd.csv", "x\033[1m,y\033[2J\n1,a\033[0m\n2,b\xc2\x9b\n");
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        glia(0, commands[i]);
+        assert_true(strstr(out, "?[") && !strpbrk(out, "\033\x9b"));
+    }
+}
+
+/* Reads a terminal until `awaited` has been shown. */
+static void await(int terminal, const char *awaited) {
+    char shown[8192] = "";
+    for (size_t used = 0; !strstr(shown, awaited);) {
+        const bool ready = poll(&(struct pollfd){terminal, POLLIN, 0}, 1, 100000) == 1;
+        const ssize_t got = ready ? read(terminal, shown + used, sizeof shown - 1 - used) : 0;
+        if (got <= 0)
+            STOP("\"%s\" never came: %s", awaited, shown);
+        used += (size_t)got;
+    }
+}
+
+TEST(ctrl_c_keeps_the_work_and_the_older_files) {
+    const char *arguments = "train '" FRUIT "train.csv' --layers 8 --epochs 100000000 -o old.glia";
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    write_text("old.glia", "older model");
+    write_text("old.glia.checkpoint", "older checkpoint");
+    const int kept_open = open(ptsname(terminal), O_RDWR | O_NOCTTY);
+    size_t epochs = 0;
+    for (int run = 0; run < 2; run++) {
+        const pid_t child =
+            start(text_of("%s %s", arguments, run ? "--resume old.glia.checkpoint2" : ""),
+                  ptsname(terminal));
+        await(terminal, "]   0%  epoch ");
+        kill(child, SIGINT);
+        await(terminal, "--resume old.glia.checkpoint2");
+        assert_int_equal(finish(child), 1);
+        glia(0, "info old.glia.checkpoint2");
+        assert_contains(out, "stopped: interrupted");
+        assert_true(result("epochs") > (double)epochs);
+        epochs = (size_t)result("epochs");
+    }
+    close(kept_open);
+    close(terminal);
+    assert_string_equal(read_bytes("old.glia", NULL), "older model");
+    assert_string_equal(read_bytes("old.glia.checkpoint", NULL), "older checkpoint");
+}
+
+RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
+          CASE(numbers_get_their_own_scores_and_a_model_can_be_piped),
+          CASE(images_take_their_labels_from_a_second_file),
+          CASE(wrong_usage_ends_with_2_and_failure_with_1),
+          CASE(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual),
+          CASE(users_text_cannot_drive_the_terminal),
+          CASE(ctrl_c_keeps_the_work_and_the_older_files))

@@ -1,0 +1,12 @@
+# Tests of the project as a whole. They link the archive without this build's own flags.
+function(glia_add_project_test name script)
+  add_test(NAME project/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(project/${name} PROPERTIES ENVIRONMENT
+    "SOURCE=${PROJECT_SOURCE_DIR};BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER}")
+endfunction()
+
+glia_add_project_test(structure structure)
+glia_add_project_test(docs docs)
+foreach(way package pkg-config subdirectory fetch)
+  glia_add_project_test(${way} packaging ${way})
+endforeach()

@@ -1,0 +1,73 @@
+/* Real public files, if GLIA_CORPUS names a folder of them. The counts are those of pandas. */
+#include "support/support.h"
+
+static const char *in_corpus(const char *name) {
+    const char *folder = getenv("GLIA_CORPUS");
+    if (!folder || !folder[0])
+        skip();
+    return text_of("%s/%s", folder, name);
+}
+
+static glia_data *read_corpus(const char *name, const char *encoding) {
+    glia_read_options options = glia_read_options_default();
+    options.encoding = encoding;
+    return keep_data(glia_data_read(context, in_corpus(name), &options, &error));
+}
+
+TEST(tables_give_their_known_counts) {
+    const struct {
+        const char *name, *encoding;
+        size_t rows, columns, missing;
+    } files[] = {{"csv/iris.csv", NULL, 150, 5, 0},
+                 {"csv/penguins.csv", NULL, 344, 8, 19},
+                 {"csv/titanic.csv", NULL, 891, 12, 866},
+                 {"csv/california_housing.csv", NULL, 20640, 10, 207},
+                 {"csv/concrete.csv", NULL, 1030, 9, 0},
+                 {"csv/letter.csv", NULL, 20000, 17, 0},
+                 {"csv/german_credit.csv", NULL, 1000, 21, 0},
+                 {"csv/crx.csv", NULL, 690, 16, 67},
+                 {"csv/winequality-red.csv", NULL, 1599, 12, 0},
+                 {"csv/eurofxref-hist.csv", NULL, 6747, 43, 72829},
+                 {"csv/wholesale_customers.csv", NULL, 440, 8, 0},
+                 {"csv/wholesale_with_notes.csv", "cp1252", 440, 12, 4 * 440 - 8},
+                 {"csv/telco_churn.csv", NULL, 7043, 21, 11},
+                 {"csv-encodings/test_utf16_big.csv", "utf-16", 2, 3, 0},
+                 {"csv-encodings/test_utf16_little.csv", "utf-16", 2, 3, 0},
+                 {"csv-encodings/test_utf8_bom.csv", NULL, 2, 3, 0},
+                 {"csv-encodings/test_latin1.csv", "latin1", 2, 3, 0},
+                 {"csv-encodings/mac_newlines.csv", NULL, 2, 3, 0},
+                 {"csv-spectrum/csvs/quotes_and_newlines.csv", NULL, 2, 2, 0},
+                 {"csv-spectrum/csvs/newlines_crlf.csv", NULL, 3, 3, 0},
+                 {"csv-spectrum/csvs/json.csv", NULL, 1, 2, 0},
+                 {"csv-spectrum/csvs/empty_crlf.csv", NULL, 2, 3, 2}};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        const glia_data_info info =
+            glia_data_describe(read_corpus(files[i].name, files[i].encoding));
+        if (info.rows != files[i].rows || info.columns != files[i].columns ||
+            info.missing != files[i].missing)
+            STOP("%s: %zu x %zu with %zu missing", files[i].name, info.rows, info.columns,
+                 info.missing);
+    }
+}
+
+TEST(files_that_are_not_plain_tables_are_refused_with_a_line) {
+    const char *const names[] = {"csv-central-europe/cnb_2022-12-21.txt",
+                                 "csv-central-europe/nbp_2019_cp1250.csv",
+                                 "csv/wholesale_with_notes.csv", "arff/iris.arff"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_fails(glia_data_read(context, in_corpus(names[i]), NULL, &error), GLIA_ERROR_FORMAT,
+                     ": line ");
+}
+
+/* scikit-learn's MLP scores 0.988 on unseen penguins. */
+TEST(penguins_are_learnt_with_no_options) {
+    const glia_data *data = read_corpus("csv/penguins.csv", NULL);
+    const glia_scores *scores = evaluate(mlp(data, "target=species"), data);
+    assert_true(scores->accuracy >= 0.98);
+    assert_true(scores->classes[0].rows == 152 && scores->classes[1].rows == 68 &&
+                scores->classes[2].rows == 124);
+}
+
+RUN_TESTS(CASE(tables_give_their_known_counts),
+          CASE(files_that_are_not_plain_tables_are_refused_with_a_line),
+          CASE(penguins_are_learnt_with_no_options))

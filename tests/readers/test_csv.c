@@ -1,0 +1,191 @@
+#include "support/support.h"
+
+#include "data/dataset.h"
+
+/* The table as "name|name/cell|cell/...", with _ for no name and ~ for a missing cell. */
+static const char *shown(const glia_data *data) {
+    const char *text = "";
+    for (size_t i = 0; i < (data->rows + 1) * data->columns; i++) {
+        const size_t column = i % data->columns;
+        const glia_data_view view = glia_data_view_of(data, column);
+        const char *cell = view.name ? view.name : "_";
+        if (i >= data->columns) {
+            const double value = glia_cell(&view.cells, i / data->columns - 1, 0);
+            cell = isnan(value) ? "~"
+                   : view.words ? text_of("'%s", glia_dictionary_words(view.words)[(size_t)value])
+                                : text_of("%g", value);
+        }
+        text = text_of("%s%s%s", text, column ? "|" : i ? "/" : "", cell);
+    }
+    return text;
+}
+
+static glia_data *read_with(const char *text, glia_read_options options) {
+    options.initialised = glia_read_options_default().initialised;
+    return glia_data_read(context, write_text("table.csv", text), &options, &error);
+}
+
+static const char *shown_with(const char *text, glia_read_options options) {
+    return shown(keep_data(read_with(text, options)));
+}
+
+TEST(files_as_people_save_them_read_as_the_clean_one) {
+    const char *const files[] = {"a,b\n1.5,x\n,y\n",
+                                 "a,b\r\n1.5,x\r\n,y",
+                                 "a,b\r1.5,x\r,y\r",
+                                 "\xef\xbb\xbf\"a\",\"b\"\n\"1.5\",\"x\"\n\"\",\"y\"\n",
+                                 "a;b\n1.5;x\nNA;y\n",
+                                 "a\tb\n1.5\tx\n\ty\n",
+                                 "a|b\n15e-1|x\n?|y\n",
+                                 "sep=;\r\na;b\r\n+1.5;x\r\n#N/A;y\r\n",
+                                 "\n\n a , b \n\n 1.5 ,  \"x\" \n,\n  \nNaN,y\n,\n"};
+    for (size_t i = 0; i < COUNT(files); i++)
+        assert_string_equal(shown(csv(files[i])), "a|b/1.5|'x/~|'y");
+}
+
+TEST(quotes_follow_rfc_4180) {
+    assert_string_equal(shown(csv("\"a,\"\"1\"\"\",b\n\"x\r\ny\",1\n\"\"\"\",2\n5\" disk,3\n")),
+                        "a,\"1\"|b/'x\r\ny|1/'\"|2/'5\" disk|3");
+    assert_string_equal(shown(csv("a\n1\n\"\"\n2\n")), "a/1/~/2");
+}
+
+static const char *random_word(void) {
+    const char *const pieces[] = {"a", "\"", ",", ";", "\n", "\r\n", " ", "\xc3\xa9", "7"};
+    const char *word = "w";
+    for (size_t length = below(5); length > 0; length--)
+        word = text_of("%s%s", word, pieces[below(COUNT(pieces))]);
+    return text_of("%sw", word);
+}
+
+static const char *quoted(const char *word) {
+    const char *text = "";
+    for (; *word; word++)
+        text = text_of(*word == '"' ? "%s\"%c" : "%s%c", text, *word);
+    return text_of("\"%s\"", text);
+}
+
+TEST(random_tables_come_back_as_they_were_written) {
+    for (int table = 0; table < 200; table++) {
+        const char separator = ",;\t|"[below(4)];
+        const char *end = (const char *[]){"\n", "\r\n", "\r"}[below(3)];
+        const char *file = text_of("n%cw", separator);
+        const char *expected = "n|w";
+        for (size_t rows = 1 + below(8); rows > 0; rows--) {
+            const double number = (double)below(2000) / 8 - 100;
+            const char *word = random_word();
+            file = text_of("%s%s%g%c%s", file, end, number, separator, quoted(word));
+            expected = text_of("%s/%g|'%s", expected, number, word);
+        }
+        assert_string_equal(shown(csv(text_of("%s%s", file, below(2) ? end : ""))), expected);
+    }
+}
+
+TEST(a_header_is_told_from_data) {
+    assert_string_equal(shown(csv("1,a\n2,a\n")), "_|_/1|'a/2|'a");
+    assert_contains(notes, "line 1 is read as data");
+    assert_string_equal(shown(csv("a,x\na,y\nb,x\n")), "_|_/'a|'x/'a|'y/'b|'x");
+    assert_string_equal(shown(csv("p,q\na,y\nb,x\n")), "p|q/'a|'y/'b|'x");
+    assert_string_equal(shown(csv("0,1,2,3,y\n5,6,7,8,a\n")), "0|1|2|3|y/5|6|7|8|'a");
+    assert_fails(read_with("country,2019\nChad,5\n", (glia_read_options){0}), GLIA_ERROR_FORMAT,
+                 "--header yes or no");
+    assert_string_equal(shown_with("1,2\n3,4\n", (glia_read_options){.header = GLIA_YES}),
+                        "1|2/3|4");
+    assert_string_equal(shown_with("p,q\nr,s\n", (glia_read_options){.header = GLIA_NO}),
+                        "_|_/'p|'q/'r|'s");
+}
+
+TEST(bad_files_name_their_line_and_cause) {
+    const char *const cases[][2] = {
+        {"a,b\n1,2\n\n3\n", "table.csv: line 4 has 1 fields, but line 1 has 2"},
+        {"a,b\n\"x\ny\",2\n1,2,3\n", "line 4 has 3 fields"},
+        {"Sales\na,b\n1,2\n", "remove any title"},
+        {"Sales,,\na,b,c\n1,2,3\n", "remove any title"},
+        {"a,b\n1,2\n3,\"4\n5,6\n", "line 3: a quote is opened and never closed"},
+        {"a,b\n\"1\"x,2\n", "line 2: text follows the closing quote"},
+        {"a,b\r\n1,caf\xe9\r\n",
+         "line 2 is not UTF-8 text; name the file's encoding with --encoding"},
+        {"\n \n", "table.csv is empty"},
+        {"", "table.csv is empty"},
+        {"PK\3\4", "ZIP"}};
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_fails(read_with(cases[i][0], (glia_read_options){0}), GLIA_ERROR_FORMAT,
+                     cases[i][1]);
+    assert_fails(read_with("a,b,a\n1,2,3\n", (glia_read_options){0}), GLIA_ERROR_DATA,
+                 "columns 1 and 3 are both named");
+    assert_fails(glia_data_read(context, "table.csv", &(glia_read_options){0}, &error),
+                 GLIA_ERROR_ARGUMENT, "not initialised");
+}
+
+TEST(numbers_gone_wrong_never_become_categories) {
+    const char *const cases[][2] = {
+        {"x;z;y\n1.5;1;a\n2.5;2;b\noops;3;a\n", "line 4, column \"x\": \"oops\" is not a number"},
+        {"x;z;y\n1,5;1;a\n2,5;2;b\n", "line 2, column \"x\": \"1,5\" is not a plain number"},
+        {"x;z;y\n7;1;a\n1 200;2;b\n", "\"1 200\" is not a plain number"},
+        {"x;z;y\n$7;1;a\n$8.50;2;b\n", "\"$7\" is not a plain number"},
+        {"x;z;y\n1;1;a\n-inf;2;b\n", "line 3, column \"x\": \"-inf\" is infinite"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const glia_data *data = csv(cases[i][0]);
+        assert_contains(glia_data_column(data, 0).problem, cases[i][1]);
+        assert_fails(glia_fit_mlp(data, NULL, &error), GLIA_ERROR_DATA, cases[i][1]);
+        mlp(data, "ignore=x epochs=1");
+    }
+    assert_null(glia_data_column(csv("doors,y\n2,a\n4,b\nmore,a\nmore,b\n3,a\n"), 0).problem);
+}
+
+TEST(options_settle_what_cells_mean) {
+    const char *table = "zip,x\n007,-\n7,-999\n007,3\n";
+    assert_string_equal(shown_with(table, (glia_read_options){.text = "ZIP", .missing = "-,-999"}),
+                        "zip|x/'007|~/'7|~/'007|3");
+    assert_fails(read_with(table, (glia_read_options){.text = "zap"}), GLIA_ERROR_DATA,
+                 "no column \"zap\"; its columns are zip, x");
+}
+
+TEST(other_encodings_are_named) {
+    assert_string_equal(
+        shown_with("a,b\n1,caf\xe9\n", (glia_read_options){.encoding = "windows-1252"}),
+        "a|b/1|'caf\xc3\xa9");
+    assert_fails(read_with("a\n\xe9\n", (glia_read_options){.encoding = "ascii"}),
+                 GLIA_ERROR_FORMAT, "byte 3 is not ascii");
+    assert_fails(read_with("a\n", (glia_read_options){.encoding = "runes"}), GLIA_ERROR_ARGUMENT,
+                 "\"runes\" is unknown");
+}
+
+TEST(a_file_for_prediction_is_read_by_the_schema) {
+    const glia_model *model = mlp(csv("code,x,y\n01,1,a\n1,2,b\nA,3,a\nB,4,b\n"), "epochs=1");
+    const glia_read_options by_schema = {.schema = glia_model_schema(model)};
+    assert_string_equal(shown_with("x,code\n5,01\n6,1\n", by_schema), "x|code/5|'01/6|'1");
+    assert_string_equal(shown_with("01,5\n", by_schema), "_|_/'01|5");
+    assert_fails(
+        glia_model_predict(model, keep_data(read_with("code,x\nA,few\n", by_schema)), &error),
+        GLIA_ERROR_DATA, "line 2, column \"x\": \"few\" is not a number");
+    assert_fails(glia_model_predict(model, csv("x,code\n5,01\n"), &error), GLIA_ERROR_DATA,
+                 "knows it as text");
+}
+
+TEST(labels_can_be_a_csv_file_with_or_without_a_header) {
+    const glia_read_options labelled = {.labels = "labels.csv"};
+    write_text("labels.csv", "kind\ncat\ndog\n");
+    assert_string_equal(shown_with("x\n1\n2\n", labelled), "x|kind/1|'cat/2|'dog");
+    write_text("labels.csv", "cat\ndog\n");
+    assert_string_equal(shown_with("x\n1\n2\n", labelled), "x|_/1|'cat/2|'dog");
+    write_text("labels.csv", "0\n1\n1\n");
+    assert_fails(read_with("x\n1\n2\n", labelled), GLIA_ERROR_DATA,
+                 "has 2 rows, but there are 3 labels");
+}
+
+TEST(columns_are_summarised) {
+    const glia_data *data = csv("a,b\n1,x\nNA,y\n5,x\n");
+    const glia_column_summary numbers = glia_data_column(data, 0);
+    assert_true(numbers.missing == 1 && numbers.minimum == 1 && numbers.maximum == 5 &&
+                numbers.mean == 3);
+    assert_int_equal(glia_data_column(data, 1).column.category_count, 2);
+    assert_null(glia_data_column(data, 2).column.name);
+    assert_int_equal(glia_data_describe(data).missing, 1);
+}
+
+RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one), CASE(quotes_follow_rfc_4180),
+          CASE(random_tables_come_back_as_they_were_written), CASE(a_header_is_told_from_data),
+          CASE(bad_files_name_their_line_and_cause),
+          CASE(numbers_gone_wrong_never_become_categories), CASE(options_settle_what_cells_mean),
+          CASE(other_encodings_are_named), CASE(a_file_for_prediction_is_read_by_the_schema),
+          CASE(labels_can_be_a_csv_file_with_or_without_a_header), CASE(columns_are_summarised))

@@ -1,0 +1,51 @@
+/* Plain double-precision formulas that the kernels and layers are held against. */
+#ifndef GLIA_TESTS_REFERENCE_H
+#define GLIA_TESTS_REFERENCE_H
+
+#include <glia.h>
+
+static inline double activated(glia_activation activation, double slope, double x) {
+    switch (activation) {
+    case GLIA_SIGMOID:
+        return 1 / (1 + exp(-x));
+    case GLIA_TANH:
+        return tanh(x);
+    case GLIA_RELU:
+        return fmax(x, 0);
+    case GLIA_LEAKY_RELU:
+        return x > 0 ? x : slope * x;
+    case GLIA_BIPOLAR_STEP:
+        return x > 0 ? 1 : -1;
+    default:
+        return x;
+    }
+}
+
+/* The derivative, from the activation's output. */
+static inline double derivative(glia_activation activation, double slope, double output) {
+    switch (activation) {
+    case GLIA_SIGMOID:
+        return output * (1 - output);
+    case GLIA_TANH:
+        return 1 - output * output;
+    case GLIA_RELU:
+        return output > 0;
+    case GLIA_LEAKY_RELU:
+        return output > 0 ? 1 : slope;
+    default:
+        return 1;
+    }
+}
+
+/* ln of the sum of e^x. */
+static inline double log_sum_exp(const float *x, size_t count) {
+    double largest = x[0];
+    double sum = 0;
+    for (size_t i = 1; i < count; i++)
+        largest = fmax(largest, x[i]);
+    for (size_t i = 0; i < count; i++)
+        sum += exp(x[i] - largest);
+    return largest + log(sum);
+}
+
+#endif
