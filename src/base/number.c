@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include "base/memory.h"
+
 #include <float.h>
 #include <locale.h>
 #include <stdio.h>
@@ -11,6 +13,11 @@
 
 /* Any double printed in full with "%f" is shorter. */
 enum { LONGEST_NUMBER = 400 };
+
+/* The powers of ten that a double holds exactly. */
+static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* A number as `digits` times ten to the `exponent`. `digits` wraps if there are over 19. */
 typedef struct decimal {
@@ -50,17 +57,24 @@ static bool scan_decimal(const char *at, const char *end, decimal *number) {
     return power.digit_count > 0 && at == end;
 }
 
-/* Clinger (1990): where both factors are exact doubles, one operation rounds correctly. */
+/* Clinger (1990): where both factors are exact, one operation rounds correctly. Up to 19 digits are
+ * exact in a wider type, and rounding that again is safe unless it lies midway between doubles. */
 static bool convert_exactly(decimal number, double *value) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (FLT_EVAL_METHOD == 2 || number.digit_count > 19 || number.digits >> 53 ||
-        labs(number.exponent) > 22)
+    const size_t size = (size_t)(number.exponent < 0 ? -number.exponent : number.exponent);
+    if (number.digit_count > 19 || size >= GLIA_COUNT(powers))
         return false;
-    *value = number.exponent < 0 ? (double)number.digits / powers[-number.exponent]
-                                 : (double)number.digits * powers[number.exponent];
-    return true;
+    const double power = powers[size];
+    if (FLT_EVAL_METHOD != 2 && number.digits >> DBL_MANT_DIG == 0) {
+        *value =
+            number.exponent < 0 ? (double)number.digits / power : (double)number.digits * power;
+        return true;
+    }
+    const long double digits = (long double)number.digits;
+    const long double wide =
+        number.exponent < 0 ? digits / (long double)power : digits * (long double)power;
+    *value = (double)wide;
+    const long double mirrored = wide + (wide - (long double)*value);
+    return LDBL_MANT_DIG >= 64 && (mirrored == wide || (long double)(double)mirrored != mirrored);
 }
 
 static bool convert_in_c_locale(glia_span text, double *value) {
@@ -104,9 +118,49 @@ bool glia_parse_count(glia_span text, uint64_t *value) {
     return text.length > 0;
 }
 
+/* Rounds a positive number to `count` digits, the first of which stands for ten to `*exponent`.
+ * Gives up where the error of its two operations could change one. */
+static bool round_to_digits(double value, int count, char *digits, int *exponent) {
+    const int most = (int)GLIA_COUNT(powers) - 1;
+    if (count > 9 || !(value >= 1e-35 && value < powers[count]))
+        return false;
+    *exponent = (int)floor(log10(value));
+    const int shift = count - 1 - *exponent;
+    if (shift < 0 || shift > 2 * most)
+        return false;
+    const double scaled = value * powers[shift / 2] * powers[shift - shift / 2];
+    uint32_t whole = (uint32_t)(scaled + 0.5);
+    if (scaled < powers[count - 1] || whole >= powers[count] || fabs(scaled - whole) > 0.5 - 1e-6)
+        return false;
+    for (int i = count; i-- > 0; whole /= 10)
+        digits[i] = (char)('0' + whole % 10);
+    return true;
+}
+
+/* As "%g" does: fixed from 0.0001 up, and without zeros at the end. */
+static void lay_out(char *out, const char *digits, int count, int exponent) {
+    const int point = exponent < -4 ? 0 : exponent;
+    while (count - 1 > point && digits[count - 1] == '0')
+        count--;
+    for (int place = point < 0 ? point : 0; place < count; place++) {
+        *out++ = (char)(place < 0 ? '0' : digits[place]);
+        if (place == point && place + 1 < count)
+            *out++ = '.';
+    }
+    const char suffix[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10),
+                           '\0'};
+    memcpy(out, exponent < -4 ? suffix : "", exponent < -4 ? sizeof suffix : 1);
+}
+
+/* Predictions are written by the million, and printf would take most of the time. */
 glia_number_text glia_format_digits(double value, int digits) {
-    glia_number_text out;
-    glia_format(out.text, sizeof out.text, "%.*g", digits, value + 0.0);
+    glia_number_text out = {"-"};
+    char rounded[9] = {0};
+    int exponent;
+    if (round_to_digits(fabs(value), digits, rounded, &exponent))
+        lay_out(out.text + (value < 0), rounded, digits, exponent);
+    else
+        glia_format(out.text, sizeof out.text, "%.*g", digits, value + 0.0);
     return out;
 }
 
@@ -133,7 +187,7 @@ void glia_vformat(char *out, size_t size, const char *format, va_list arguments)
     /* uselocale acts on this thread alone, and a null locale only asks for the present one. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t callers = uselocale(plain);
-    (void)vsnprintf(out, size, format, arguments);
+    (void)vsnprintf(out, size, format, arguments); // NOLINT(*-valist.*): the caller starts it.
     uselocale(callers);
     if (plain)
         freelocale(plain);

@@ -24,15 +24,11 @@ bool glia_span_is(glia_span text, const char *word) {
     return strlen(word) == text.length && memcmp(text.start, word, text.length) == 0;
 }
 
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static bool same_in_any_case(glia_span a, glia_span b) {
     if (a.length != b.length)
         return false;
     for (size_t i = 0; i < a.length; i++)
-        if (lower(a.start[i]) != lower(b.start[i]))
+        if (glia_lower(a.start[i]) != glia_lower(b.start[i]))
             return false;
     return true;
 }
@@ -85,11 +81,20 @@ static size_t character_length(const unsigned char *bytes, size_t available) {
     return bytes[1] >= low && bytes[1] <= high ? length : 0;
 }
 
+/* Whether eight bytes all lie from 1 to 127. */
+static bool is_plain_ascii(const unsigned char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+}
+
 size_t glia_utf8_length(glia_span text) {
     const unsigned char *bytes = (const unsigned char *)text.start;
     size_t at = 0;
     while (at < text.length) {
-        const size_t length = character_length(bytes + at, text.length - at);
+        const size_t left = text.length - at;
+        const size_t length =
+            left >= 8 && is_plain_ascii(bytes + at) ? 8 : character_length(bytes + at, left);
         if (length == 0)
             break;
         at += length;

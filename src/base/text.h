@@ -18,6 +18,10 @@ static inline bool glia_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline char glia_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 glia_span glia_span_of(const char *text);
 glia_span glia_span_trim(glia_span text); /* Drops spaces and tabs at both ends. */
 bool glia_span_is(glia_span text, const char *word);

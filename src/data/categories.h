@@ -21,12 +21,17 @@ bool glia_set_numbered_categories(glia_field *field, const double *values, size_
 /* A numbered category is found in any spelling. SIZE_MAX if there is none. */
 size_t glia_find_category(const glia_field *field, glia_span word);
 
+/* "Yes" and "yes" may be a slip, or may differ as "A" and "a" do in a table of letters. */
+bool glia_note_case_twins(glia_arena *scratch, const glia_field *field, const glia_data *data,
+                          glia_error *error);
+
 typedef struct glia_unknowns {
     size_t rows;
     char example[64];
 } glia_unknowns;
 
-/* For each row of a column: the index of its category, NaN, or GLIA_UNKNOWN_CATEGORY. */
+/* For each row of a column: the index of its category, NaN, or GLIA_UNKNOWN_CATEGORY. A word that
+ * is no category stands for the only one that differs from it in case alone. */
 const float *glia_index_categories(glia_arena *arena, const glia_field *field,
                                    const glia_data *data, size_t column, glia_unknowns *unknowns,
                                    glia_error *error);

@@ -69,7 +69,8 @@ static bool infer_text(const glia_inference *job, size_t column, glia_row_list t
         words[i] = tallies[i].word;
     glia_field *field =
         glia_side_add(&job->schema->inputs, job->arena, view.name, column, 1, error);
-    return field && glia_set_text_categories(field, words, kept, error);
+    return field && glia_set_text_categories(field, words, kept, error) &&
+           glia_note_case_twins(job->scratch, field, data, error);
 }
 
 bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,

@@ -65,7 +65,8 @@ static bool infer_classes(const glia_inference *job, size_t column, bool alone, 
     if (!view.words)
         return glia_set_numbered_categories(field, room, count, view.cells.type, error);
     memcpy(room, (const void *)glia_dictionary_words(view.words), count * sizeof(const char *));
-    return glia_set_text_categories(field, room, count, error);
+    return glia_set_text_categories(field, room, count, error) &&
+           glia_note_case_twins(job->scratch, field, job->data, error);
 }
 
 bool glia_infer_targets(const glia_inference *job, glia_column_list columns, glia_task task,

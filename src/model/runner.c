@@ -92,7 +92,8 @@ bool glia_runner_run_batch(glia_runner *runner, const float *inputs, size_t rows
         !glia_batches_new(&runner->batches, &runner->arena, &runner->engine, runner->model,
                           SIZE_MAX, error))
         return false;
-    destination to = {&runner->model->schema, outputs};
+    destination to = {.schema = &runner->model->schema};
+    to.rows = outputs;
     glia_batches_run(&runner->batches, &runner->inputs, inputs, rows, decode_batch, &to);
     return true;
 }

@@ -75,13 +75,13 @@ static bool next_record(csv_table *table, glia_csv_cursor *cursor, glia_error *e
     }
     if (record->count == 0 || table->width == 0 || record->count == table->width)
         return true;
-    return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
-                     "%s: line %zu has %zu fields, but line %zu has %zu%s", name, record->line,
-                     record->count, table->first_line, table->width,
-                     table->lines == 1 && record->count > table->width
-                         ? "; remove any title or comment above the header"
-                     : record->count > table->width ? "; put quotes round a cell with a separator"
-                                                    : "; complete the row, or remove it");
+    return GLIA_FAIL(
+        error, GLIA_ERROR_FORMAT, "%s: line %zu has %zu fields, but line %zu has %zu%s", name,
+        record->line, record->count, table->first_line, table->width,
+        table->lines <= 5 && record->count > table->width
+            ? "; remove any title above the header, or put quotes round a cell with a separator"
+        : record->count > table->width ? "; put quotes round a cell with a separator"
+                                       : "; complete the row, or remove it");
 }
 
 /* Sizes everything by the first record. */

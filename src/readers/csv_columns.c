@@ -150,10 +150,16 @@ static bool is_dressed_number(glia_span text) {
 
 typedef struct word_census {
     size_t numbers, dressed, others; /* Distinct ones. */
+    size_t measured;                 /* Those that are a number and one same unit, as in "116 g". */
 } word_census;
 
+static const char *after_number(const char *word) {
+    return word + strspn(word, "+-0123456789.,");
+}
+
 static word_census take_census(const glia_dictionary *words) {
-    word_census census = {0, 0, 0};
+    word_census census = {0, 0, 0, 0};
+    const char *unit = NULL;
     for (size_t i = 0; i < words->count; i++) {
         const glia_span word = glia_span_of(glia_dictionary_words(words)[i]);
         double value;
@@ -163,6 +169,11 @@ static word_census take_census(const glia_dictionary *words) {
             census.dressed++;
         else
             census.others++;
+        const char *rest = after_number(word.start);
+        if (rest > word.start && *rest) {
+            unit = unit ? unit : rest;
+            census.measured += strcmp(rest, unit) == 0;
+        }
     }
     return census;
 }
@@ -181,7 +192,8 @@ static const char *diagnose(const glia_csv_column *column, const glia_heading *h
     if (column->words == 0)
         return column->infinity.line ? "is infinite; correct it, or list it in --missing" : NULL;
     const word_census census = take_census(&heading->words);
-    if (census.dressed > census.others)
+    if (census.dressed > census.others ||
+        (census.measured > 10 && 2 * census.measured > census.others))
         return "is not a plain number; save numbers with a decimal point and without thousands "
                "marks or units, or list the column in --text or --ignore";
     if (column->wanted == GLIA_WANT_NUMBERS)

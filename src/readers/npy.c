@@ -77,7 +77,7 @@ static bool parse_header(cursor text, glia_raw_array *array, glia_span *type) {
 /* A type is a byte order, a kind and a size: "<f8", "|u1". That of "<U2" counts characters. */
 static bool parse_type(glia_span type, glia_raw_array *array) {
     uint64_t size;
-    if (type.length < 3 || !memchr("<>|", type.start[0], 3) ||
+    if (type.length < 3 || (type.start[0] != '<' && type.start[0] != '>' && type.start[0] != '|') ||
         !glia_parse_count((glia_span){type.start + 2, type.length - 2}, &size) || size == 0 ||
         size > GLIA_MAX_CELL_BYTES)
         return false;

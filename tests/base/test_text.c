@@ -18,6 +18,13 @@ TEST(numbers_read_exactly_as_strtod_reads_them) {
         snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*e", (int)below(22), value);
         assert_near(parsed(text), strtod(text, NULL), 0);
     }
+    /* Nineteen digits that lie next to the midpoint of two doubles. */
+    for (int i = 0; i < 50000; i++) {
+        char text[40];
+        const double value = uniform(1, 10);
+        snprintf(text, sizeof text, "%.18Lf", ((long double)value + nextafter(value, 11)) / 2);
+        assert_near(parsed(text), strtod(text, NULL), 0);
+    }
     const char *const edges[] = {
         "9007199254740993", "1e23",     "18446744073709551617",      "+.5", "5.", "1E+2",
         "0e999999999999",   "4.9e-324", "0.000000000000000000000001"};
@@ -47,7 +54,7 @@ TEST(numbers_are_written_as_printf_writes_them_and_read_back) {
         char expected[40];
         const int digits = 1 + (int)below(17);
         const double scaled =
-            uniform(-1, 1) * pow(10, i % 9 ? uniform(-12, 12) : uniform(-300, 300));
+            uniform(-1, 1) * pow(10, i % 9 ? uniform(-40, 12) : uniform(-300, 300));
         const double value = i % 4 ? scaled : (double)below(100000) / 1024 + 0.5;
         snprintf(expected, sizeof expected, "%.*g", digits, value);
         assert_string_equal(glia_format_digits(value, digits).text, expected);

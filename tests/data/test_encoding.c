@@ -103,6 +103,14 @@ TEST(one_column_does_not_stand_in_for_two_that_differ_in_case) {
                  "no column \"A\"");
 }
 
+TEST(categories_in_another_case_are_found_unless_case_tells_them_apart) {
+    const glia_model *model = mlp(csv("kind,y\nCat,p\nab,q\nAB,p\n"), "epochs=1");
+    assert_contains(notes, "column \"kind\" has both \"AB\" and \"ab\"");
+    const float *p = predict(model, csv("kind\nCat\nCAT\nAb\nnew\n"))->probabilities;
+    assert_true(p[0] == p[2] && p[4] == p[6] && p[0] != p[6]);
+    assert_contains(notes, "such as \"Ab\", in 2 rows");
+}
+
 TEST(columns_without_names_are_matched_by_position) {
     const glia_model *model = mlp(csv("7,5,1,2\n8,3,2,9\n9,5,0,1\n"), "target=2 ignore=1");
     const char *const layouts[] = {"0,3,2,9\n", "0,2,9\n", "2,9\n", "p,q\n2,9\n"};
@@ -221,6 +229,7 @@ RUN_TESTS(CASE(numbers_are_scaled_and_text_is_one_hot),
           CASE(pixels_share_one_scale), CASE(the_encoder_sees_only_the_training_rows),
           CASE(columns_and_classes_are_matched_by_name_in_any_order),
           CASE(one_column_does_not_stand_in_for_two_that_differ_in_case),
+          CASE(categories_in_another_case_are_found_unless_case_tells_them_apart),
           CASE(columns_without_names_are_matched_by_position),
           CASE(the_order_of_classes_does_not_follow_the_rows), CASE(the_users_own_labels_come_back),
           CASE(the_task_follows_the_documented_rule), CASE(arrays_can_hold_names_and_text),

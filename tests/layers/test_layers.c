@@ -17,7 +17,7 @@ static double run_loss(const problem *of, glia_trainer *trainer) {
     const float *outputs = glia_trainer_forward(trainer, of->inputs, ROWS, &error);
     double loss = 0;
     assert_ok(outputs);
-    for (size_t i = 0; !of->targets && i < ROWS * glia_model_describe(of->model).outputs; i++)
+    for (size_t i = 0; of->slopes && i < ROWS * glia_model_describe(of->model).outputs; i++)
         loss += (double)of->slopes[i] * outputs[i];
     assert_ok(of->targets ? glia_trainer_backward(trainer, of->targets, &loss, &error)
                           : glia_trainer_backward_from(trainer, of->slopes, &error));
@@ -76,7 +76,7 @@ static void check_gradients(const char *layers, const char *settings, bool has_t
 
 #define FOR_EACH_EXAMPLE(example)                                                                  \
     for (size_t kind = 0; glia_layer_kind_at(kind); kind++)                                        \
-        for (const char *const *example = glia_layer_kind_at(kind)->examples; *(example);          \
+        for (const char *const *(example) = glia_layer_kind_at(kind)->examples; *(example);        \
              (example)++)
 
 TEST(gradients_agree_with_finite_differences_in_the_middle_and_first) {

@@ -129,6 +129,11 @@ TEST(numbers_gone_wrong_never_become_categories) {
         assert_fails(glia_fit_mlp(data, NULL, &error), GLIA_ERROR_DATA, cases[i][1]);
         mlp(data, "ignore=x epochs=1");
     }
+    const char *table = "mass,term";
+    for (int row = 0; row < 12; row++)
+        table = text_of("%s\n%d.5 kg,%d months", table, row, row % 2 ? 36 : 60);
+    assert_contains(glia_data_column(csv(table), 0).problem, "\"0.5 kg\" is not a plain number");
+    assert_null(glia_data_column(csv(table), 1).problem);
     assert_null(glia_data_column(csv("doors,y\n2,a\n4,b\nmore,a\nmore,b\n3,a\n"), 0).problem);
 }
 

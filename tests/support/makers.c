@@ -55,9 +55,9 @@ char *read_bytes(const char *path, size_t *size) {
     static void release_##name(void *object) {                                                     \
         glia_##name##_free(object);                                                                \
     }                                                                                              \
-    glia_##name *keep_##name(glia_##name *name) {                                                  \
-        keep(name, release_##name);                                                                \
-        return name;                                                                               \
+    glia_##name *keep_##name(glia_##name *object) {                                                \
+        keep(object, release_##name);                                                              \
+        return object;                                                                             \
     }
 
 KEEPER(data)

@@ -10,7 +10,7 @@
 extern const glia_kernels glia_wide_table;
 
 #define FOR_EACH_TABLE(kernels)                                                                    \
-    for (const glia_kernels *kernels = &glia_wide_table; kernels; (kernels) = next_table(kernels))
+    for (const glia_kernels *(kernels) = &glia_wide_table; kernels; (kernels) = next_table(kernels))
 
 static inline const glia_kernels *next_table(const glia_kernels *kernels) {
     size_t index = 0;
