@@ -113,7 +113,8 @@ class Bench:
                 ratio = glia.speed / max(peer.speed for peer in theirs)
                 line += f"{ratio:>8.2f}x"
                 if workload.target:
-                    line += f"  {workload.target}x {'met' if ratio >= workload.target else 'MISSED'}"
+                    verdict = "met" if ratio >= workload.target else "MISSED"
+                    line += f"  {workload.target}x {verdict}"
             print(line, flush=True)
 
 

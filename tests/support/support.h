@@ -76,12 +76,12 @@ const char *write_text(const char *path, const char *text);
 char *read_bytes(const char *path, size_t *size);
 
 /* Each asserts that its argument is not NULL, and frees it when the case ends. */
-glia_data *keep_data(glia_data *data);
-glia_model *keep_model(glia_model *model);
-glia_runner *keep_runner(glia_runner *runner);
-glia_trainer *keep_trainer(glia_trainer *trainer);
-glia_predictions *keep_predictions(glia_predictions *predictions);
-glia_scores *keep_scores(glia_scores *scores);
+glia_data *keep_data(glia_data *object);
+glia_model *keep_model(glia_model *object);
+glia_runner *keep_runner(glia_runner *object);
+glia_trainer *keep_trainer(glia_trainer *object);
+glia_predictions *keep_predictions(glia_predictions *object);
+glia_scores *keep_scores(glia_scores *object);
 void keep(void *object, void (*release)(void *object));
 
 /* Options from text such as "epochs=3 layers=8:tanh". */
