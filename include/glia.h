@@ -136,8 +136,8 @@ typedef struct glia_read_options {
     const char *encoding;      /* CSV: an iconv name. Default UTF-8. */
     glia_switch header;        /* CSV: whether the first line names the columns. */
     const char *text;          /* CSV: columns to read as text, "zip,code". */
-    const char *missing;       /* CSV: further spellings of a missing cell, "-,unknown". */
-    const glia_schema *schema; /* CSV: read each column as the type that a model knows it by. */
+    const char *missing;       /* Further spellings of a missing cell, "-,-999". */
+    const glia_schema *schema; /* Read for this model: with its columns' types and spellings. */
 } glia_read_options;
 
 glia_read_options glia_read_options_default(void);
@@ -362,7 +362,8 @@ typedef struct glia_scores {
     const glia_class_scores *classes;
     const size_t *confusion; /* class_count x class_count: [actual][predicted]. */
 
-    /* With several targets, the scores above are means, and each target has its own here. */
+    /* With several targets, each has its own scores here. Those above are their means, but
+     * `accuracy` is the share of rows with every target right. */
     size_t target_count;
     const struct glia_scores *targets;
 } glia_scores;
@@ -453,18 +454,21 @@ bool glia_model_set_weights(glia_model *model, size_t layer, const float *weight
 /* ---- Level 2: your own network and loop ----------------------------------------------------- */
 
 /* A network that takes and returns numbers as they are. `layers` ends with the output layer, as
- * in "8:tanh,1:sigmoid"; there a bare number is linear. Takes init, init_range and seed. */
+ * in "8:tanh,1:sigmoid"; there a bare number is linear. It knows no classes, so its task is
+ * regression and a softmax takes one-hot targets. Takes init, init_range and seed. */
 glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
                            const glia_options *options, glia_error *error);
 
 /* Runs glia's own epoch loop on any model, from its present weights and with its present
- * encoder. After a failure the model is as it was. */
+ * encoder. The loss, the optimiser and the batch are by default those of its latest run. After a
+ * failure the model is as it was. */
 bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
                       glia_error *error);
 
 /* A trainer changes `model` in place and must be freed before it. It takes the options of the
- * loss and the optimiser, and seed. Inputs are those of a runner. Targets are rows x targets: in
- * your units, or the index of a class. Between calls, runners may use the model as it stands. */
+ * loss and the optimiser, with the defaults of glia_model_train, and seed. Inputs are those of a
+ * runner. Targets are rows x targets: in your units, or the index of a class if the model was
+ * fitted to classes. Between calls, runners may use the model as it stands. */
 glia_trainer *glia_trainer_new(glia_model *model, const glia_options *options, glia_error *error);
 void glia_trainer_free(glia_trainer *trainer);
 

@@ -11,7 +11,9 @@ add_library(glia STATIC
   tensor/engine.c tensor/matrix.c tensor/product.c
   data/arrays.c data/binding.c data/categories.c data/dataset.c data/decode.c data/encode.c
   data/infer_inputs.c data/infer_targets.c data/match.c data/roles.c data/scaling.c data/schema.c
-  readers/csv.c readers/csv_columns.c readers/csv_tokens.c readers/idx.c readers/npy.c
+  data/surprises.c data/totals.c
+  readers/csv.c readers/csv_columns.c readers/csv_lines.c readers/csv_tokens.c
+  readers/missing.c readers/idx.c readers/npy.c
   readers/raw_array.c readers/read.c
   layers/activation.c layers/dense.c layers/dropout.c layers/layer.c
   model/batches.c model/bytes.c model/file.c model/model.c model/network.c model/pass.c

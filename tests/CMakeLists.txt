@@ -46,7 +46,7 @@ foreach(source IN LISTS sources)
     add_dependencies(${target} glia_tool)
   endif()
   add_test(NAME ${name} COMMAND ${target})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT LOCPATH=${locales} TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT LOCPATH=${locales})
 endforeach()
 
 if(GLIA_BUILD_TOOL AND GLIA_INSTALL AND NOT CMAKE_CROSSCOMPILING

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-/* FNV-1a, with the high half folded in because the table uses the low bits. */
+/* FNV-1a, with the high half folded in because the table uses the low bits. It is blind to case,
+ * so that all the spellings of a word lie on one run of slots. */
 static size_t hash(glia_span word) {
     uint64_t bits = 0xcbf29ce484222325U;
     for (size_t i = 0; i < word.length; i++)
-        bits = (bits ^ (unsigned char)word.start[i]) * 0x100000001b3U;
+        bits = (bits ^ (unsigned char)glia_lower(word.start[i])) * 0x100000001b3U;
     return (size_t)(bits ^ (bits >> 32));
 }
 
@@ -36,6 +37,24 @@ static bool make_room(glia_dictionary *dictionary, glia_error *error) {
 
 size_t glia_dictionary_find(const glia_dictionary *dictionary, glia_span word) {
     return dictionary->count ? (size_t)*probe(dictionary, word) - 1 : SIZE_MAX;
+}
+
+size_t glia_dictionary_spellings(const glia_dictionary *dictionary, glia_span word,
+                                 size_t found[2]) {
+    const uint32_t *slots = (const uint32_t *)(const void *)dictionary->slots.bytes;
+    const size_t mask = dictionary->slots.size / sizeof *slots - 1;
+    size_t count = 0;
+    for (size_t at = hash(word) & mask; slots && slots[at] && count < 2; at = (at + 1) & mask)
+        if (glia_span_is_any_case(word, glia_dictionary_words(dictionary)[slots[at] - 1]))
+            found[count++] = slots[at] - 1;
+    return count;
+}
+
+size_t glia_dictionary_match(const glia_dictionary *dictionary, glia_span word) {
+    size_t found[2];
+    const size_t exact = glia_dictionary_find(dictionary, word);
+    return exact == SIZE_MAX && glia_dictionary_spellings(dictionary, word, found) == 1 ? found[0]
+                                                                                        : exact;
 }
 
 bool glia_dictionary_add(glia_dictionary *dictionary, glia_span word, size_t *index,

@@ -22,6 +22,13 @@ static inline const char *const *glia_dictionary_words(const glia_dictionary *di
 /* SIZE_MAX if the word is not there. Words hold no zero byte. */
 size_t glia_dictionary_find(const glia_dictionary *dictionary, glia_span word);
 
+/* Finds up to two words that equal `word` but for the case of ASCII letters; returns how many. */
+size_t glia_dictionary_spellings(const glia_dictionary *dictionary, glia_span word,
+                                 size_t found[2]);
+
+/* The word itself, or else the only one that differs from it in case alone; or SIZE_MAX. */
+size_t glia_dictionary_match(const glia_dictionary *dictionary, glia_span word);
+
 /* Stores the word's number in `index`, after copying it in if it is new. */
 bool glia_dictionary_add(glia_dictionary *dictionary, glia_span word, size_t *index,
                          glia_error *error);

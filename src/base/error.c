@@ -10,8 +10,7 @@
 enum { MESSAGE_SIZE = sizeof((glia_error *)0)->message };
 
 /* Messages quote users' text, so every one is made printable here. */
-GLIA_PRINTF(2, 0)
-static void format_message(char message[MESSAGE_SIZE], const char *format, va_list arguments) {
+void glia_format_message(char *message, const char *format, va_list arguments) {
     char raw[MESSAGE_SIZE];
     glia_vformat(raw, sizeof raw, format, arguments);
     glia_make_printable(message, MESSAGE_SIZE, raw);
@@ -23,7 +22,7 @@ void glia_set_error(glia_error *error, glia_status code, const char *format, ...
     va_list arguments;
     va_start(arguments, format);
     error->code = code;
-    format_message(error->message, format, arguments);
+    glia_format_message(error->message, format, arguments);
     va_end(arguments);
 }
 
@@ -33,7 +32,7 @@ void glia_error_locate(glia_error *error, const char *format, ...) {
     char place[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    format_message(place, format, arguments);
+    glia_format_message(place, format, arguments);
     va_end(arguments);
     glia_set_error(error, error->code, "%s: %s", place, error->message);
 }
@@ -48,7 +47,7 @@ void glia_note(const glia_context *context, const char *format, ...) {
     char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    format_message(message, format, arguments);
+    glia_format_message(message, format, arguments);
     va_end(arguments);
     context->options.note(context->options.note_user, message);
 }

@@ -4,7 +4,12 @@
 
 #include "glia.h"
 
+#include <stdarg.h>
+
 #define GLIA_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Fills a buffer the size of an error's message. */
+void glia_format_message(char *message, const char *format, va_list arguments) GLIA_PRINTF(2, 0);
 
 void glia_set_error(glia_error *error, glia_status code, const char *format, ...) GLIA_PRINTF(3, 4);
 
@@ -22,6 +27,10 @@ void glia_error_locate(glia_error *error, const char *format, ...) GLIA_PRINTF(2
 void glia_set_system_error(glia_error *error, const char *action, const char *path, int number);
 
 void glia_note(const glia_context *context, const char *format, ...) GLIA_PRINTF(2, 3);
+
+static inline const char *glia_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
 
 /* What each options struct's initialiser leaves in `initialised`. */
 enum { GLIA_INITIALISED = 0x676c6961 };

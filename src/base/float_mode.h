@@ -23,16 +23,20 @@ static inline void glia_float_mode_set(glia_float_mode mode) {
 #elif defined(__aarch64__)
 
 typedef uint64_t glia_float_mode;
-enum { GLIA_KERNEL_FLOAT_MODE = 1 << 24 }; /* FPCR: FZ. */
+enum { GLIA_KERNEL_FLOAT_MODE = 1 << 24 }; /* FPCR: FZ. The high half holds the flags, FPSR. */
 
 static inline glia_float_mode glia_float_mode_get(void) {
-    glia_float_mode mode;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
+    glia_float_mode control;
+    glia_float_mode flags;
+    __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(control), "=r"(flags) : : "memory");
+    return control | flags << 32;
 }
 
 static inline void glia_float_mode_set(glia_float_mode mode) {
-    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+    __asm__ volatile("msr fpcr, %0; msr fpsr, %1"
+                     :
+                     : "r"(mode & UINT32_MAX), "r"(mode >> 32)
+                     : "memory");
 }
 
 #else

@@ -67,9 +67,17 @@ static int replace(const char *path, const struct stat *older, glia_write_functi
     return failure;
 }
 
+/* Replacing /dev/stdout would destroy a log that the shell is appending to. */
+static bool is_standard_output(const char *path) {
+    struct stat named;
+    struct stat open;
+    return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &open) == 0 &&
+                                      named.st_dev == open.st_dev && named.st_ino == open.st_ino);
+}
+
 bool glia_write_file(const char *path, glia_write_function *write, const void *subject,
                      glia_error *error) {
-    const bool standard = strcmp(path, "-") == 0;
+    const bool standard = is_standard_output(path);
     struct stat older;
     int failure;
     if (standard)

@@ -75,10 +75,10 @@ static bool read_flags(invocation *call, const command *chosen, int argc, char *
                             NULL, FIRST_LONG + (int)i};
     for (int found; (found = getopt_long(argc, argv, ":o:h", longs, NULL)) != -1;) {
         if (found == '?' && optopt > 0 && optopt < FIRST_LONG)
-            return fail(call, GLIA_ERROR_ARGUMENT, "there is no option -%c", optopt);
+            return fail(call, GLIA_ERROR_ARGUMENT, "there is no option -%c; see --help", optopt);
         if (found == ':' || found == '?')
             return fail(call, GLIA_ERROR_ARGUMENT,
-                        found == ':' ? "%s needs a value" : "there is no option %s",
+                        found == ':' ? "%s needs a value" : "there is no option %s; see --help",
                         argv[optind - 1]);
         const size_t index = found == 'o'   ? FLAG_OUTPUT
                              : found == 'h' ? FLAG_HELP

@@ -40,6 +40,10 @@ static bool is_same_file(const char *a, const char *b) {
     return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool is_standard_output(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 /* Returns 0, or the errno that writing would meet. A file is replaced by way of its folder. */
 static int writing_obstacle(const char *path) {
     struct stat status;
@@ -59,7 +63,7 @@ static int writing_obstacle(const char *path) {
 
 bool check_destination(invocation *call, const char *path, const char *const *inputs,
                        size_t count) {
-    if (strcmp(path, "-") == 0)
+    if (is_standard_output(path))
         return true;
     for (size_t i = 0; i < count; i++)
         if (inputs[i] && is_same_file(path, inputs[i]))

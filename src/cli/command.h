@@ -65,6 +65,9 @@ bool load_model_and_data(invocation *call);
 /* Fails, before any work is spent, if `path` cannot be written or is one of `inputs`. */
 bool check_destination(invocation *call, const char *path, const char *const *inputs, size_t count);
 
+/* Results must then stay out of it. */
+bool is_standard_output(const char *path);
+
 double seconds_now(void);
 
 #endif

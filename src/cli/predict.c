@@ -1,8 +1,6 @@
 #include "command.h"
 #include "print.h"
 
-#include <string.h>
-
 static bool run(invocation *call) {
     const char *output = call->flags[FLAG_OUTPUT] ? call->flags[FLAG_OUTPUT] : "-";
     const char *const inputs[] = {call->operands[0], call->operands[1], call->flags[FLAG_LABELS]};
@@ -15,7 +13,7 @@ static bool run(invocation *call) {
             call->model, call->data, &call->error);
     const double seconds = seconds_now() - start;
     const bool ok = predictions && glia_predictions_save(predictions, output, &call->error);
-    if (ok && strcmp(output, "-") != 0) {
+    if (ok && !is_standard_output(output)) {
         print_count(stdout, "rows", predictions->rows);
         printf("predict_seconds: %.3f\n", seconds);
     }

@@ -87,7 +87,7 @@ static bool run(invocation *call) {
             output, options.checkpoint, options.checkpoint);
     if (!call->model || !glia_model_save(call->model, output, &call->error))
         return false;
-    FILE *results = strcmp(output, "-") == 0 ? stderr : stdout;
+    FILE *results = is_standard_output(output) ? stderr : stdout;
     print_data_summary(results, call->data);
     print_model_summary(results, call->model);
     fprintf(results, "train_seconds: %.3f\n", seconds);

@@ -30,8 +30,7 @@ function(glia_set_up_library target)
   glia_set_up_strictly(${target})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${glia_SOURCE_DIR}/include ${glia_SOURCE_DIR}/src)
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                         -fno-trapping-math $<$<CONFIG:>:-O3>
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off $<$<CONFIG:>:-O3>
                          $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endfunction()
 
@@ -43,6 +42,6 @@ function(glia_add_kernels name lanes)
   add_library(glia_${name} OBJECT ${sources})
   glia_set_up_library(glia_${name})
   target_compile_definitions(glia_${name} PRIVATE GLIA_TABLE=${name} GLIA_LANES=${lanes})
-  target_compile_options(glia_${name} PRIVATE -O3 $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>
-                         ${ARGN})
+  target_compile_options(glia_${name} PRIVATE -O3 -fno-math-errno -fno-trapping-math
+                         $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed> ${ARGN})
 endfunction()

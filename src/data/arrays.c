@@ -92,5 +92,9 @@ glia_data *glia_data_wrap(glia_context *context, const float *inputs, const floa
     const glia_array arrays[] = {
         {.values = inputs, .type = GLIA_FLOAT, .columns = input_count},
         {.values = targets, .type = GLIA_FLOAT, .columns = target_count, .is_target = true}};
-    return glia_data_from_arrays(context, arrays, targets || target_count ? 2 : 1, rows, error);
+    const bool inputs_only = !targets && target_count == 0;
+    glia_data *data = glia_data_from_arrays(context, arrays, inputs_only ? 1 : 2, rows, error);
+    if (data)
+        data->inputs_only = inputs_only;
+    return data;
 }

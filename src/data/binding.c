@@ -5,7 +5,7 @@
 #include "data/match.h"
 #include "data/roles.h"
 
-#include <float.h>
+#include <string.h>
 
 typedef struct binder {
     glia_buffer runs;
@@ -70,9 +70,9 @@ static bool bind_categories(binder *state, const glia_field *field, size_t colum
         return false;
     if (unknowns.rows > 0 && state->remarks == GLIA_NOTE_UNKNOWN)
         glia_note(data->arena.context,
-                  "%s: %s has values that the model never saw, such as \"%s\", in %zu rows; %s",
+                  "%s: %s has values that the model never saw, such as \"%s\", in %zu row%s; %s",
                   data->name, glia_label_column(glia_data_view_of(data, column).name, column).text,
-                  unknowns.example, unknowns.rows,
+                  unknowns.example, unknowns.rows, glia_plural(unknowns.rows),
                   state->is_target ? "they count as wrong" : "they are encoded as unknown");
     const glia_run run = {glia_cells_of(indices, GLIA_FLOAT, 1), field->first_column,
                           field->first_feature, field};
@@ -80,20 +80,20 @@ static bool bind_categories(binder *state, const glia_field *field, size_t colum
 }
 
 /* Free of branches, so that the compiler vectorises it. */
-static bool row_has_infinity(const glia_cells *cells, size_t row) {
+bool glia_row_has_infinity(const glia_cells *cells, size_t row) {
     const void *start = (const char *)cells->first + row * cells->row_size;
     int found = 0;
     for (size_t j = 0; cells->type == GLIA_FLOAT && j < cells->columns; j++)
-        found |= fabsf(((const float *)start)[j]) > FLT_MAX;
+        found |= fabsf(((const float *)start)[j]) == INFINITY;
     for (size_t j = 0; cells->type == GLIA_DOUBLE && j < cells->columns; j++)
-        found |= fabs(((const double *)start)[j]) > DBL_MAX;
+        found |= fabs(((const double *)start)[j]) == HUGE_VAL;
     return found;
 }
 
 static bool check_finite(const binder *state, const glia_side *side, const glia_run *run,
                          glia_error *error) {
     for (size_t row = 0; !run->categorical && row < state->data->rows; row++) {
-        if (!row_has_infinity(&run->cells, row))
+        if (!glia_row_has_infinity(&run->cells, row))
             continue;
         size_t offset = 0;
         while (!isinf(glia_cell(&run->cells, row, offset)))
@@ -114,6 +114,12 @@ static glia_binding binding_of(const glia_side *side, const glia_buffer *runs) {
 bool glia_bind(glia_binding *binding, glia_arena *arena, const glia_schema *schema,
                const glia_side *side, const glia_data *data, glia_remarks remarks,
                glia_error *error) {
+    if (schema->missing && data->is_file &&
+        !(data->missing && strstr(data->missing, schema->missing)))
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "the model was trained with --missing %.60s, so %s must be read with its "
+                         "schema; see glia_read_options",
+                         schema->missing, data->name);
     binder state = {{.arena = arena}, data, remarks, side == &schema->targets};
     for (size_t i = 0; i < side->field_count; i++) {
         const glia_field *field = &side->fields[i];

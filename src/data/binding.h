@@ -45,6 +45,8 @@ typedef struct glia_rows {
 void glia_encode(const glia_engine *engine, const glia_binding *binding, const glia_rows *rows,
                  const glia_matrix *out);
 
+bool glia_row_has_infinity(const glia_cells *cells, size_t row);
+
 /* Whether none of a row's cells is missing. */
 bool glia_binding_is_complete(const glia_binding *binding, size_t row);
 

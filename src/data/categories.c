@@ -11,12 +11,28 @@ static int compare_words(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-bool glia_set_text_categories(glia_field *field, const char **words, size_t count,
-                              glia_error *error) {
+/* "Yes" and "yes" may be a slip, or may differ as "A" and "a" do in a table of letters. */
+static void note_case_twins(const glia_field *field, const glia_data *data) {
+    const char *const *words = glia_dictionary_words(&field->categories);
+    for (size_t i = 0, twins[2]; i < field->categories.count; i++) {
+        if (glia_dictionary_spellings(&field->categories, glia_span_of(words[i]), twins) < 2)
+            continue;
+        glia_note(data->arena.context,
+                  "%s: %s has both \"%.60s\" and \"%.60s\", which are kept apart; if they mean the "
+                  "same, spell them the same",
+                  data->name, glia_label_column(field->name, field->source).text, words[twins[0]],
+                  words[twins[1]]);
+        return;
+    }
+}
+
+bool glia_set_text_categories(glia_field *field, const glia_data *data, const char **words,
+                              size_t count, glia_error *error) {
     qsort((void *)words, count, sizeof *words, compare_words);
     for (size_t i = 0, index; i < count; i++)
         if (!glia_dictionary_add(&field->categories, glia_span_of(words[i]), &index, error))
             return false;
+    note_case_twins(field, data);
     return true;
 }
 
@@ -57,79 +73,6 @@ bool glia_set_numbered_categories(glia_field *field, const double *values, size_
     return true;
 }
 
-/* A field's categories in lower case, to find one whose case was typed otherwise. */
-typedef struct folding {
-    glia_dictionary words;
-    size_t *categories; /* For each word; SIZE_MAX if several fold to it. */
-    glia_buffer room;
-    const char *twins[2]; /* Two that differ in case alone, if any do. */
-} folding;
-
-static bool fold(folding *table, const char *word, glia_span *folded, glia_error *error) {
-    const size_t length = strlen(word);
-    if (!glia_buffer_reserve(&table->room, length, error))
-        return false;
-    for (size_t i = 0; i < length; i++)
-        table->room.bytes[i] = glia_lower(word[i]);
-    *folded = (glia_span){table->room.bytes, length};
-    return true;
-}
-
-static bool make_folding(folding *table, glia_arena *arena, const glia_field *field,
-                         glia_error *error) {
-    const char *const *words = glia_dictionary_words(&field->categories);
-    *table = (folding){glia_dictionary_in(arena),
-                       glia_allocate(arena, field->categories.count, sizeof(size_t), error),
-                       {.arena = arena},
-                       {NULL, NULL}};
-    for (size_t i = 0, index; table->categories && i < field->categories.count; i++) {
-        const size_t known = table->words.count;
-        glia_span folded;
-        if (!fold(table, words[i], &folded, error) ||
-            !glia_dictionary_add(&table->words, folded, &index, error))
-            return false;
-        if (index < known && !table->twins[0]) {
-            table->twins[0] = words[table->categories[index]];
-            table->twins[1] = words[i];
-        }
-        table->categories[index] = index < known ? SIZE_MAX : i;
-    }
-    return table->categories != NULL;
-}
-
-bool glia_note_case_twins(glia_arena *scratch, const glia_field *field, const glia_data *data,
-                          glia_error *error) {
-    folding table;
-    if (!make_folding(&table, scratch, field, error))
-        return false;
-    if (table.twins[0])
-        glia_note(scratch->context,
-                  "%s: %s has both \"%.60s\" and \"%.60s\", which are kept apart; if they mean the "
-                  "same, spell them the same",
-                  data->name, glia_label_column(field->name, field->source).text, table.twins[0],
-                  table.twins[1]);
-    return true;
-}
-
-static bool translate_words(float *indices, glia_arena *arena, const glia_field *field,
-                            const glia_dictionary *words, glia_error *error) {
-    folding table = {0};
-    for (size_t i = 0; i < words->count; i++) {
-        const char *word = glia_dictionary_words(words)[i];
-        size_t index = glia_find_category(field, glia_span_of(word));
-        if (index == SIZE_MAX) {
-            glia_span folded;
-            if ((!table.categories && !make_folding(&table, arena, field, error)) ||
-                !fold(&table, word, &folded, error))
-                return false;
-            index = glia_dictionary_find(&table.words, folded);
-            index = index == SIZE_MAX ? index : table.categories[index];
-        }
-        indices[i] = index == SIZE_MAX ? GLIA_UNKNOWN_CATEGORY : (float)index;
-    }
-    return true;
-}
-
 /* Turns a column's cells into category indices: a word by its number, a value by its rank. */
 typedef struct translation {
     double *values; /* Ascending; NULL for a column of words. */
@@ -139,7 +82,7 @@ typedef struct translation {
 
 size_t glia_find_category(const glia_field *field, glia_span word) {
     double value;
-    size_t index = glia_dictionary_find(&field->categories, word);
+    size_t index = glia_dictionary_match(&field->categories, word);
     if (index == SIZE_MAX && field->numbered && glia_parse_number(word, &value)) {
         const glia_number_text usual = glia_format_number(value);
         index = glia_dictionary_find(&field->categories, glia_span_of(usual.text));
@@ -174,8 +117,13 @@ static bool make_translation(translation *table, glia_arena *arena, const glia_f
     *table = (translation){.indices = glia_allocate(arena, size, sizeof(float), error)};
     if (!table->indices)
         return false;
+    for (size_t i = 0; view.words && i < size; i++) {
+        const size_t index =
+            glia_find_category(field, glia_span_of(glia_dictionary_words(view.words)[i]));
+        table->indices[i] = index == SIZE_MAX ? GLIA_UNKNOWN_CATEGORY : (float)index;
+    }
     if (view.words)
-        return translate_words(table->indices, arena, field, view.words, error);
+        return true;
     table->values = glia_allocate(arena, size, sizeof(double), error);
     double first;
     if (!table->values || translate_numbers(table, field, view.cells.type) ||

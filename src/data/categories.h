@@ -6,9 +6,15 @@
 #include "data/dataset.h"
 #include "data/schema.h"
 
+/* Text with more than a handful of values, most of them in one row alone, names rows rather than
+ * describing them. */
+static inline bool glia_hardly_repeats(size_t values, size_t rows) {
+    return values > 20 && values > rows / 2;
+}
+
 /* Gives a field these words as its categories, in order of their bytes. Sorts `words`. */
-bool glia_set_text_categories(glia_field *field, const char **words, size_t count,
-                              glia_error *error);
+bool glia_set_text_categories(glia_field *field, const glia_data *data, const char **words,
+                              size_t count, glia_error *error);
 
 /* The distinct values of a numeric column, ascending, in `values` of `most` + 1 places. The count
  * stops at `most` + 1. */
@@ -18,20 +24,15 @@ size_t glia_distinct_numbers(const glia_cells *cells, size_t rows, double *value
 bool glia_set_numbered_categories(glia_field *field, const double *values, size_t count,
                                   glia_type type, glia_error *error);
 
-/* A numbered category is found in any spelling. SIZE_MAX if there is none. */
+/* As glia_dictionary_match, and a numbered category is found in any spelling. */
 size_t glia_find_category(const glia_field *field, glia_span word);
-
-/* "Yes" and "yes" may be a slip, or may differ as "A" and "a" do in a table of letters. */
-bool glia_note_case_twins(glia_arena *scratch, const glia_field *field, const glia_data *data,
-                          glia_error *error);
 
 typedef struct glia_unknowns {
     size_t rows;
     char example[64];
 } glia_unknowns;
 
-/* For each row of a column: the index of its category, NaN, or GLIA_UNKNOWN_CATEGORY. A word that
- * is no category stands for the only one that differs from it in case alone. */
+/* For each row of a column: the index of its category, NaN, or GLIA_UNKNOWN_CATEGORY. */
 const float *glia_index_categories(glia_arena *arena, const glia_field *field,
                                    const glia_data *data, size_t column, glia_unknowns *unknowns,
                                    glia_error *error);

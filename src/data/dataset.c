@@ -64,7 +64,8 @@ bool glia_data_add(glia_data *data, glia_data_block block, size_t rows, glia_err
     if (!glia_data_check_size(data->name, rows, glia_plus(data->columns, columns), error))
         return false;
     if (data->columns > 0 && rows != data->rows)
-        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has %zu rows, but there are %zu labels",
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s has %zu rows, but there are %zu labels; each row needs one",
                          data->name, data->rows, rows);
     block.first_column = data->columns;
     for (size_t i = 0; block.headings && i < columns; i++)
@@ -91,6 +92,16 @@ bool glia_heading_add_word(glia_heading *heading, glia_span word, double *cell, 
     return true;
 }
 
+bool glia_heading_set_problem(glia_heading *heading, glia_error *error, const char *format, ...) {
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    glia_format_message(message, format, arguments);
+    va_end(arguments);
+    heading->problem = glia_copy_text(heading->words.words.arena, message, strlen(message), error);
+    return heading->problem != NULL;
+}
+
 glia_data_view glia_data_view_of(const glia_data *data, size_t column) {
     const glia_data_block *block = blocks_of(data);
     for (size_t count = block_count(data); count > 1; count -= count / 2)
@@ -113,18 +124,24 @@ bool glia_data_is_named(const glia_data *data) {
 }
 
 size_t glia_data_find(const glia_data *data, glia_span name) {
-    const size_t exact = glia_dictionary_find(&data->names, name);
-    if (exact != SIZE_MAX)
-        return column_of_name(data, exact);
-    size_t found = SIZE_MAX;
+    const size_t index = glia_dictionary_match(&data->names, name);
+    return index == SIZE_MAX ? index : column_of_name(data, index);
+}
+
+glia_column_names glia_data_list_names(const glia_data *data) {
+    glia_column_names list = {""};
+    if (data->names.count == 0)
+        glia_format(list.text, sizeof list.text, "have no names; give a position from 1 to %zu",
+                    data->columns);
     for (size_t i = 0; i < data->names.count; i++) {
-        if (!glia_span_is_any_case(name, glia_dictionary_words(&data->names)[i]))
-            continue;
-        if (found != SIZE_MAX)
-            return SIZE_MAX;
-        found = column_of_name(data, i);
+        const size_t used = strlen(list.text);
+        const bool fits = used + 50 < sizeof list.text;
+        glia_format(list.text + used, sizeof list.text - used, "%s%.40s", i ? ", " : "are ",
+                    fits ? glia_dictionary_words(&data->names)[i] : "...");
+        if (!fits)
+            break;
     }
-    return found;
+    return list;
 }
 
 glia_column_label glia_label_column(const char *name, size_t index) {

@@ -4,6 +4,7 @@
 #define GLIA_DATA_DATASET_H
 
 #include "base/dictionary.h"
+#include "base/error.h"
 #include "simd/kernels.h"
 
 /* What a block knows of each of its columns, beyond the cells. */
@@ -26,6 +27,10 @@ struct glia_data {
     glia_arena arena;
     const char *name; /* For messages. */
     const char *format;
+    const char
+        *missing; /* The further spellings of a missing cell that it was read with, or NULL. */
+    bool is_file;
+    bool inputs_only; /* The caller said that none of its columns is a target. */
     size_t rows, columns, target_columns;
     glia_buffer blocks;        /* glia_data_block[] */
     glia_dictionary names;     /* Of the columns that have one, */
@@ -45,6 +50,9 @@ glia_heading *glia_data_new_headings(glia_data *data, size_t columns, glia_error
 
 /* The cell that stands for a word; NaN for the empty one. */
 bool glia_heading_add_word(glia_heading *heading, glia_span word, double *cell, glia_error *error);
+
+bool glia_heading_set_problem(glia_heading *heading, glia_error *error, const char *format, ...)
+    GLIA_PRINTF(3, 4);
 
 typedef struct glia_data_view {
     const glia_data_block *block;
@@ -68,6 +76,13 @@ typedef struct glia_column_label {
 } glia_column_label;
 
 glia_column_label glia_label_column(const char *name, size_t index);
+
+/* For messages, to follow "its columns": `are age, sex, ...`. */
+typedef struct glia_column_names {
+    char text[200];
+} glia_column_names;
+
+glia_column_names glia_data_list_names(const glia_data *data);
 
 static inline double glia_cell(const glia_cells *cells, size_t row, size_t column) {
     return glia_cell_at(cells->type, (const char *)cells->first + row * cells->row_size, column);

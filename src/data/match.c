@@ -9,10 +9,7 @@ static size_t columns_beside_labels(const glia_data *data) {
 }
 
 static bool has_field_named(const glia_side *side, const char *name) {
-    for (size_t i = 0; i < side->field_count; i++)
-        if (side->fields[i].name && strcmp(side->fields[i].name, name) == 0)
-            return true;
-    return false;
+    return glia_dictionary_find(&side->names, glia_span_of(name)) != SIZE_MAX;
 }
 
 /* A column that differs only in case will do, unless it is another field's very own. */
@@ -80,8 +77,9 @@ bool glia_match_input(const glia_schema *schema, const glia_field *field, const 
     if (!field->name || !glia_data_is_named(data))
         return find_by_position(schema, field, data, column, error);
     return find_by_name(schema, field->name, data, column) ||
-           GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no column \"%.60s\", which the model needs",
-                     data->name, field->name);
+           GLIA_FAIL(error, GLIA_ERROR_DATA,
+                     "%s has no column \"%.60s\", which the model needs; its columns %s",
+                     data->name, field->name, glia_data_list_names(data).text);
 }
 
 bool glia_match_target(const glia_schema *schema, const glia_field *field, const glia_data *data,
@@ -99,9 +97,15 @@ bool glia_match_target(const glia_schema *schema, const glia_field *field, const
     else if (field->name)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no column \"%.60s\", which is the target",
                          data->name, field->name);
+    else if (data->target_columns == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no targets%s", data->name,
+                         data->is_file ? "; name their file with --labels" : "");
     else
         return GLIA_FAIL(error, GLIA_ERROR_DATA,
-                         "%s comes with %zu target columns, but the model has %zu; see --labels",
-                         data->name, data->target_columns, schema->targets.columns);
+                         "the model needs targets %zu wide, but those of %s are %zu wide%s",
+                         schema->targets.columns, data->name, data->target_columns,
+                         schema->output == GLIA_SOFTMAX && !schema->targets.categories
+                             ? "; a softmax of your own takes one-hot targets"
+                             : "");
     return check_inside(field, data, *column, error);
 }

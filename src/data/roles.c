@@ -2,23 +2,6 @@
 
 #include "base/number.h"
 
-#include <string.h>
-
-static bool fail_unknown(const glia_data *data, glia_span name, const char *option,
-                         glia_error *error) {
-    char known[200] = "";
-    if (data->names.count == 0)
-        glia_format(known, sizeof known, "have no names; give a position from 1 to %zu",
-                    data->columns);
-    for (size_t i = 0, used = 0; i < data->names.count && used + 1 < sizeof known; i++) {
-        glia_format(known + used, sizeof known - used, "%s%s", i ? ", " : "are ",
-                    used + 50 < sizeof known ? glia_dictionary_words(&data->names)[i] : "...");
-        used = used + 50 < sizeof known ? strlen(known) : sizeof known;
-    }
-    return GLIA_FAIL(error, GLIA_ERROR_DATA, "--%s: %s has no column \"%.*s\"; its columns %s",
-                     option, data->name, GLIA_QUOTE(name), known);
-}
-
 static size_t find_column(const glia_data *data, glia_span item) {
     const size_t named = glia_data_find(data, item);
     uint64_t position;
@@ -35,10 +18,14 @@ bool glia_list_columns(glia_column_list *list, glia_arena *arena, const glia_dat
         return list->columns != NULL;
     /* A name may itself hold a comma. */
     const char separator = glia_data_find(data, rest) == SIZE_MAX ? ',' : '\0';
-    for (glia_span item; glia_span_next(&rest, separator, &item); list->count++) {
-        list->columns[list->count] = find_column(data, item);
-        if (list->columns[list->count] == SIZE_MAX)
-            return fail_unknown(data, item, option, error);
+    for (glia_span item; glia_span_next(&rest, separator, &item);) {
+        const size_t column = find_column(data, item);
+        if (column != SIZE_MAX)
+            list->columns[list->count++] = column;
+        else if (option)
+            return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                             "--%s: %s has no column \"%.*s\"; its columns %s", option, data->name,
+                             GLIA_QUOTE(item), glia_data_list_names(data).text);
     }
     return true;
 }
@@ -67,6 +54,10 @@ static bool choose_default_targets(glia_column_list *targets, glia_arena *arena,
     targets->columns = glia_allocate(arena, data->target_columns + 1, sizeof(size_t), error);
     if (!targets->columns)
         return false;
+    if (data->inputs_only)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s has no targets; wrap them with the inputs, or name one with --target",
+                         data->name);
     if (data->target_columns == 0 && glia_data_view_of(data, 0).block->shape.rank > 1)
         return GLIA_FAIL(error, GLIA_ERROR_DATA,
                          "%s holds images but no targets; name their file with --labels",

@@ -9,7 +9,8 @@ typedef struct glia_column_list {
     size_t count;
 } glia_column_list;
 
-/* Reads the value of a column option, such as "age,3", which may be NULL. `option` is its name. */
+/* Reads the value of a column option, such as "age,3", which may be NULL. `option` is its name,
+ * or NULL to pass over columns that the data does not have. */
 bool glia_list_columns(glia_column_list *list, glia_arena *arena, const glia_data *data,
                        const char *text, const char *option, glia_error *error);
 

@@ -1,6 +1,8 @@
 /* Fitting the centre, scale and stand-in value of each numeric column. */
 #include "data/infer.h"
 
+#include "data/totals.h"
+
 typedef struct summary {
     double count, mean, deviation, minimum, maximum;
 } summary;
@@ -31,29 +33,6 @@ static summary merge(summary a, summary b) {
                      fmax(a.maximum, b.maximum)};
 }
 
-/* Zero for a column with no value. */
-static double first_value(const glia_cells *cells, size_t column, glia_row_list training) {
-    for (size_t i = 0; i < training.count; i++)
-        if (!isnan(glia_cell(cells, training.rows[i], column)))
-            return glia_cell(cells, training.rows[i], column);
-    return 0;
-}
-
-static bool measure(glia_totals *totals, glia_arena *scratch, const glia_cells *cells,
-                    glia_row_list training, glia_error *error) {
-    const size_t n = cells->columns;
-    const glia_kernels *kernels = glia_kernels_choose(error);
-    double *origin = kernels ? glia_allocate(scratch, n, 6 * sizeof *origin, error) : NULL;
-    if (!origin)
-        return false;
-    *totals = (glia_totals){origin,         origin + n,     origin + 2 * n,
-                            origin + 3 * n, origin + 4 * n, origin + 5 * n};
-    for (size_t j = 0; j < n; j++)
-        origin[j] = totals->minimum[j] = totals->maximum[j] = first_value(cells, j, training);
-    kernels->total(cells, training.rows, training.count, totals);
-    return true;
-}
-
 typedef enum mapping { UNCHANGED, STANDARD, ZERO_TO_ONE, MINUS_ONE_TO_ONE } mapping;
 
 /* A constant column gets the scale 0, and so encodes as zeros whatever it holds later. */
@@ -78,7 +57,8 @@ static bool fit_side(glia_arena *scratch, const glia_binding *binding, glia_row_
         summary all = {0};
         if (run->categorical)
             continue;
-        if (!measure(&totals, scratch, &run->cells, training, error))
+        if (!glia_total_columns(&totals, scratch, &run->cells, training.rows, training.count,
+                                error))
             return false;
         for (size_t j = 0; pooled && j < run->cells.columns; j++)
             all = merge(all, summarise(&totals, j));
@@ -101,7 +81,7 @@ bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *input
     if (!images || inputs->runs[0].cells.type != GLIA_UINT8)
         return fit_side(job->scratch, inputs, training, mapping_of(scale), images, error);
     for (size_t j = 0; j < inputs->side->columns; j++)
-        inputs->side->scaling.scale[j] = 1.0 / UINT8_MAX;
+        inputs->side->scaling.scale[j] = GLIA_PIXEL_SCALE;
     return true;
 }
 

@@ -3,23 +3,23 @@
 #include "base/bounds.h"
 #include "base/error.h"
 
-#include <string.h>
-
 bool glia_side_reserve(glia_side *side, glia_arena *arena, size_t count, glia_error *error) {
-    *side = (glia_side){.fields = glia_allocate(arena, count, sizeof *side->fields, error)};
+    *side = (glia_side){.fields = glia_allocate(arena, count, sizeof *side->fields, error),
+                        .names = glia_dictionary_in(arena)};
     return side->fields != NULL;
 }
 
-glia_field *glia_side_add(glia_side *side, glia_arena *arena, const char *name, size_t source,
+glia_field *glia_side_add(glia_side *side, glia_arena *arena, glia_span name, size_t source,
                           size_t columns, glia_error *error) {
-    const char *copy = name ? glia_copy_text(arena, name, strlen(name), error) : NULL;
-    if (name && !copy)
+    size_t index = 0;
+    if (name.length > 0 && !glia_dictionary_add(&side->names, name, &index, error))
         return NULL;
     glia_field *field = &side->fields[side->field_count++];
-    *field = (glia_field){.name = copy,
-                          .source = source,
-                          .columns = columns,
-                          .categories = glia_dictionary_in(arena)};
+    *field =
+        (glia_field){.name = name.length > 0 ? glia_dictionary_words(&side->names)[index] : NULL,
+                     .source = source,
+                     .columns = columns,
+                     .categories = glia_dictionary_in(arena)};
     return field;
 }
 

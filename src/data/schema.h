@@ -6,6 +6,8 @@
 #include "base/dictionary.h"
 #include "simd/kernels.h"
 
+#define GLIA_PIXEL_SCALE (1.0 / UINT8_MAX)
+
 /* One column, or a run of numeric columns that have no names. */
 typedef struct glia_field {
     const char *name; /* May be NULL. */
@@ -21,6 +23,7 @@ typedef struct glia_field {
 /* The inputs or the targets. */
 typedef struct glia_side {
     glia_field *fields;
+    glia_dictionary names; /* Of the fields that have one. */
     size_t field_count, columns, features;
     size_t categories;    /* Over all the fields. */
     glia_scaling scaling; /* One entry for each column. */
@@ -32,14 +35,15 @@ struct glia_schema {
     glia_task task;
     glia_shape shape;      /* Of an image that is the whole input; else rank 0. */
     size_t source_columns; /* Of the training data, without targets that were given apart. */
+    const char *missing;   /* The training data's further spellings of a missing cell, or NULL. */
     glia_activation output;
 };
 
 /* Makes room for at most `count` fields. */
 bool glia_side_reserve(glia_side *side, glia_arena *arena, size_t count, glia_error *error);
 
-/* Adds a numeric field, with a copy of `name`. */
-glia_field *glia_side_add(glia_side *side, glia_arena *arena, const char *name, size_t source,
+/* Adds a numeric field, with a copy of `name` unless that is empty. */
+glia_field *glia_side_add(glia_side *side, glia_arena *arena, glia_span name, size_t source,
                           size_t columns, glia_error *error);
 
 /* Once the fields and their categories are there: places them, and starts the scaling as none. */

@@ -2,6 +2,7 @@
 #include "evaluate/metrics.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "data/binding.h"
 #include "model/predict.h"
 
@@ -66,6 +67,25 @@ static glia_scores average(const glia_scores *targets, size_t count) {
     return mean;
 }
 
+/* The share of rows whose classes are all right, as far as they are known. */
+static double accuracy_by_row(const evaluation *job) {
+    const glia_predictions *shown = &job->predictions->shown;
+    double right = 0;
+    double rows = 0;
+    for (size_t row = 0; row < shown->rows; row++) {
+        size_t known = 0;
+        size_t hits = 0;
+        for (size_t i = 0; i < shown->targets; i++) {
+            const double actual = glia_cell(&job->targets.runs[i].cells, row, 0);
+            known += isnan(actual) ? 0 : 1;
+            hits += actual == job->predictions->classes[row * shown->targets + i];
+        }
+        rows += known > 0;
+        right += known > 0 && hits == known;
+    }
+    return right / rows;
+}
+
 static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
                           const glia_data *data, glia_error *error) {
     const size_t count = job->predictions->shown.targets;
@@ -80,14 +100,16 @@ static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
             if (!score_target(&each[run->first_column + j], &set->arena, job, run, j, error))
                 return false;
     set->shown = count == 1 ? each[0] : average(each, count);
+    if (count > 1 && job->predictions->classes)
+        set->shown.accuracy = accuracy_by_row(job);
     set->shown.target_count = count;
     set->shown.targets = each;
     if (set->shown.rows == 0)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row with a target to score",
                          data->name);
     if (set->shown.rows < data->rows)
-        glia_note(scratch->context, "%s: %zu rows are left out, as their target is missing",
-                  data->name, data->rows - set->shown.rows);
+        glia_note(scratch->context, "%s: leaving out %zu row%s whose target is missing", data->name,
+                  data->rows - set->shown.rows, glia_plural(data->rows - set->shown.rows));
     return true;
 }
 
@@ -100,6 +122,7 @@ glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
     score_set *set = glia_new_object(scratch.context, sizeof *set, error);
     if (!set)
         return NULL;
+    const glia_float_mode callers = glia_float_mode_enter();
     evaluation job = {0};
     glia_predictions *predictions = NULL;
     if (glia_bind(&job.targets, &scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
@@ -108,6 +131,7 @@ glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
                                                    : glia_model_predict)(model, data, error);
     job.predictions = predictions ? glia_prediction_set_of(predictions) : NULL;
     const bool ok = predictions && score_targets(set, &scratch, &job, data, error);
+    glia_float_mode_set(callers);
     glia_predictions_free(predictions);
     glia_arena_free(&scratch);
     if (ok)

@@ -147,6 +147,9 @@ static void fill_scores(glia_scores *scores, const glia_class_results *results, 
             results->probabilities ? area_under_roc(results, k, into.room) : (double)NAN};
         correct += hits;
     }
+    /* Two classes have one curve, but 1 - p has lost the digits of a small p. */
+    if (count == 2)
+        into.classes[0].roc_auc = into.classes[1].roc_auc;
     if (scores->rows == 0)
         return;
     scores->accuracy = ratio(correct, scores->rows);

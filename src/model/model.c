@@ -64,7 +64,7 @@ const glia_schema *glia_model_schema(const glia_model *model) {
 float glia_model_category(const glia_model *model, size_t input, const char *text) {
     const glia_field *field = glia_side_field(&model->schema.inputs, input);
     const size_t index =
-        field && text ? glia_dictionary_find(&field->categories, glia_span_of(text)) : SIZE_MAX;
+        field && text ? glia_dictionary_match(&field->categories, glia_span_of(text)) : SIZE_MAX;
     return index == SIZE_MAX ? NAN : (float)index;
 }
 

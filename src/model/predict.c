@@ -1,7 +1,9 @@
 #include "model/predict.h"
 
+#include "base/float_mode.h"
 #include "base/number.h"
 #include "data/decode.h"
+#include "data/surprises.h"
 #include "model/batches.h"
 
 typedef struct prediction_job {
@@ -77,6 +79,7 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
     if (!job->overflowed ||
         !glia_bind(&inputs, scratch, &model->schema, &model->schema.inputs, data, GLIA_NOTE_UNKNOWN,
                    error) ||
+        !glia_note_surprises(scratch, &inputs, data, error) ||
         !glia_engine_start(&engine, scratch, error) ||
         !glia_batches_new(&batches, scratch, &engine, model, data->rows, error))
         return false;
@@ -112,10 +115,12 @@ static glia_predictions *predict(const glia_model *model, const glia_data *data,
     job.set->schema = &model->schema;
     job.values = glia_allocate(&job.set->arena, glia_times(data->rows, targets->columns),
                                sizeof(double), error);
+    const glia_float_mode callers = glia_float_mode_enter();
     const bool ok =
         job.values &&
         (!targets->categories || prepare_classes(&job, data->rows, with_probabilities, error)) &&
         run_model(&job, &scratch, model, data, error);
+    glia_float_mode_set(callers);
     glia_arena_free(&scratch);
     job.set->shown = (glia_predictions){data->rows, targets->columns,    job.values,
                                         job.labels, targets->categories, job.probabilities};

@@ -22,13 +22,12 @@ static void put_field(glia_writer *writer, const glia_field *field) {
 }
 
 static bool get_field(glia_reader *reader, glia_side *side, glia_arena *arena, glia_error *error) {
-    const char *name = get_copy(reader, arena, error);
+    const glia_span name = glia_get_text(reader);
     const size_t source = glia_get_size(reader, GLIA_MAX_COLUMNS);
     const size_t columns = glia_get_size(reader, GLIA_MAX_COLUMNS);
-    glia_field *field = name ? glia_side_add(side, arena, NULL, source, columns, error) : NULL;
+    glia_field *field = glia_side_add(side, arena, name, source, columns, error);
     if (!field)
         return false;
-    field->name = name[0] ? name : NULL;
     field->numbered = glia_get_size(reader, 1);
     const size_t count = glia_get_count(reader, LEAST_TEXT);
     for (size_t k = 0, index; k < count; k++)
@@ -80,6 +79,7 @@ static void put_schema(glia_writer *writer, const glia_model *model) {
     glia_put_size(writer, schema->shape.rank);
     for (size_t i = 0; i < schema->shape.rank; i++)
         glia_put_size(writer, schema->shape.sizes[i]);
+    glia_put_text(writer, schema->missing);
     put_side(writer, &schema->inputs);
     put_side(writer, &schema->targets);
 }
@@ -99,7 +99,9 @@ static bool get_schema(glia_reader *reader, glia_model *model, glia_error *error
     schema->shape.rank = glia_get_size(reader, GLIA_MAX_RANK);
     for (size_t i = 0; i < schema->shape.rank; i++)
         schema->shape.sizes[i] = glia_get_size(reader, GLIA_MAX_COLUMNS);
-    if (!get_side(reader, &schema->inputs, &model->arena, error) ||
+    const char *missing = get_copy(reader, &model->arena, error);
+    schema->missing = missing && missing[0] ? missing : NULL;
+    if (!missing || !get_side(reader, &schema->inputs, &model->arena, error) ||
         !get_side(reader, &schema->targets, &model->arena, error))
         return false;
     schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;

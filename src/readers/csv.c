@@ -1,11 +1,11 @@
 /* CSV. A first pass reads every cell as a number and counts those that are not. A second, only if
  * some column proves to be text, collects its words. */
-#include "readers/csv_columns.h"
+#include "readers/csv_lines.h"
 #include "readers/csv_tokens.h"
+#include "readers/missing.h"
 
 #include "base/error.h"
 
-#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -17,7 +17,7 @@ typedef struct csv_table {
     glia_csv_column *columns;
     glia_heading *headings;
     glia_buffer cells; /* double[lines][width], the first line included. */
-    size_t lines;
+    size_t lines, last_line;
     glia_buffer room;
 } csv_table;
 
@@ -61,7 +61,8 @@ static bool load_text(csv_table *table, glia_error *error) {
             "such as windows-1252 or utf-16",
             source->name, glia_csv_line_of(text.start, valid));
     const size_t mark = glia_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0;
-    table->start = (glia_csv_cursor){text.start + mark, text.start + text.length, ',', 1};
+    table->start =
+        (glia_csv_cursor){.at = text.start + mark, .end = text.start + text.length, .line = 1};
     glia_csv_choose_separator(&table->start);
     return true;
 }
@@ -75,13 +76,17 @@ static bool next_record(csv_table *table, glia_csv_cursor *cursor, glia_error *e
     }
     if (record->count == 0 || table->width == 0 || record->count == table->width)
         return true;
-    return GLIA_FAIL(
-        error, GLIA_ERROR_FORMAT, "%s: line %zu has %zu fields, but line %zu has %zu%s", name,
-        record->line, record->count, table->first_line, table->width,
-        table->lines <= 5 && record->count > table->width
-            ? "; remove any title above the header, or put quotes round a cell with a separator"
-        : record->count > table->width ? "; put quotes round a cell with a separator"
-                                       : "; complete the row, or remove it");
+    const char *remedy = "put quotes round a cell with a separator";
+    if (record->count < table->width)
+        remedy = "complete the row, or remove it";
+    else if (table->lines == 1 && record->count == table->width + 1 && table->width > 1)
+        remedy = "name every column, row names too, and put quotes round a cell with a separator";
+    else if (table->lines <= 5)
+        remedy = "remove any title above the header, or put quotes round a cell with a separator";
+    return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                     "%s: line %zu has %zu field%s, but line %zu has %zu; %s", name, record->line,
+                     record->count, glia_plural(record->count), table->first_line, table->width,
+                     remedy);
 }
 
 /* Sizes everything by the first record. */
@@ -95,6 +100,9 @@ static bool measure(csv_table *table, glia_error *error) {
     const size_t width = table->width = table->record.capacity = table->record.count;
     table->first_line = table->record.line;
     table->record.skipped = 0;
+    /* Rows that must line up with predictions, or with labels, count even if they are empty. */
+    if (reading->options->schema || reading->options->labels)
+        glia_csv_keep_empty_rows(&table->start, table->first_line, width);
     if (!glia_data_check_size(reading->source.name, 1, width, error))
         return false;
     table->record.cells = glia_allocate(&reading->scratch, width, sizeof(glia_csv_cell), error);
@@ -112,9 +120,11 @@ static void read_line(csv_table *table, double *values) {
         const glia_witness cell = {table->record.cells[i].text, table->record.line};
         glia_csv_column *column = &table->columns[i];
         const glia_cell_kind kind =
-            glia_csv_classify(cell.text, table->reading->options->missing, &values[i]);
+            glia_csv_classify(cell.text, table->reading->data->missing, &values[i]);
         if (table->lines > 0) {
             glia_csv_count(column, kind, values[i], cell);
+            if (kind == GLIA_CELL_NUMBER && table->start.separator != ',')
+                glia_csv_count_dots(column, values[i], cell);
         } else {
             column->top = cell.text;
             column->top_kind = kind;
@@ -131,6 +141,7 @@ static bool read_numbers(csv_table *table, glia_error *error) {
         if (!glia_buffer_reserve(&table->cells, line_size, error))
             return false;
         table->cells.size += line_size;
+        table->last_line = table->record.line;
         read_line(table, line_cells(table, table->lines));
     }
     return false;
@@ -170,15 +181,32 @@ static void count_first_line(csv_table *table) {
                   table->reading->source.name, table->first_line);
 }
 
+static void drop_totals(csv_table *table, size_t first) {
+    if (!glia_csv_ends_in_totals(line_cells(table, first), table->lines - first, table->width))
+        return;
+    glia_note(table->reading->scratch.context,
+              "%s: skipping line %zu, which holds the totals of the rows above",
+              table->reading->source.name, table->last_line);
+    table->lines--;
+    for (size_t i = 0; i < table->width; i++)
+        if (table->columns[i].word.line == table->last_line)
+            table->columns[i].words = 0;
+}
+
 static bool is_text(const glia_csv_column *column) {
-    return column->words > 0 || column->wanted == GLIA_WANT_TEXT;
+    return column->words > 0 || column->wanted >= GLIA_WANT_TEXT;
 }
 
 static bool read_word(csv_table *table, size_t column, double *value, glia_error *error) {
-    const glia_span word = glia_csv_text(table->record.cells[column], &table->room, error);
-    return word.start &&
-           (glia_csv_classify(word, table->reading->options->missing, value) == GLIA_CELL_MISSING ||
-            glia_heading_add_word(&table->headings[column], glia_span_trim(word), value, error));
+    const char *missing = table->reading->data->missing;
+    const glia_span word =
+        glia_span_trim(glia_csv_text(table->record.cells[column], &table->room, error));
+    if (!word.start)
+        return false;
+    const bool is_word_anyway = table->columns[column].wanted == GLIA_WANT_EVERY_WORD &&
+                                glia_is_usually_missing(word) && !glia_lists_word(missing, word);
+    return (glia_csv_classify(word, missing, value) == GLIA_CELL_MISSING && !is_word_anyway) ||
+           glia_heading_add_word(&table->headings[column], word, value, error);
 }
 
 static bool read_words(csv_table *table, size_t first, glia_error *error) {
@@ -210,8 +238,8 @@ bool glia_read_csv(glia_reading *reading, glia_error *error) {
     if (!load_text(&table, error) || !measure(&table, error) || !read_numbers(&table, error))
         return false;
     if (table.record.skipped > 0)
-        glia_note(reading->scratch.context, "%s: %zu rows with only empty cells are skipped",
-                  reading->source.name, table.record.skipped);
+        glia_note(reading->scratch.context, "%s: skipping %zu row%s of empty cells",
+                  reading->source.name, table.record.skipped, glia_plural(table.record.skipped));
     const glia_switch header =
         glia_csv_has_header(reading, table.columns, table.width, table.lines - 1);
     if (header == GLIA_SWITCH_AUTO)
@@ -221,6 +249,8 @@ bool glia_read_csv(glia_reading *reading, glia_error *error) {
     const bool has_header = header == GLIA_YES;
     if (!has_header)
         count_first_line(&table);
+    if (!reading->options->labels)
+        drop_totals(&table, has_header);
     const glia_data_block block = {
         .cells = glia_cells_of(line_cells(&table, has_header), GLIA_DOUBLE, table.width),
         .headings = table.headings,

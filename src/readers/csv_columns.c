@@ -3,29 +3,19 @@
 #include "base/number.h"
 #include "data/match.h"
 #include "data/roles.h"
+#include "readers/missing.h"
 
 #include <string.h>
-
-static bool is_missing(glia_span text, const char *further) {
-    static const char *const usual[] = {"",    "NA",   "na",   "N/A",  "n/a", "NaN",  "nan",
-                                        "NAN", "-nan", "NULL", "null", "?",   "#N/A", "<NA>"};
-    for (size_t i = 0; text.length <= 4 && i < GLIA_COUNT(usual); i++)
-        if (glia_span_is(text, usual[i]))
-            return true;
-    glia_span list = glia_span_of(further);
-    for (glia_span item; glia_span_next(&list, ',', &item);)
-        if (item.length == text.length && memcmp(item.start, text.start, text.length) == 0)
-            return true;
-    return false;
-}
 
 glia_cell_kind glia_csv_classify(glia_span text, const char *missing, double *value) {
     text = glia_span_trim(text);
     const bool is_number = glia_parse_number(text, value);
-    if (is_number && !(missing && is_missing(text, missing)))
+    if (is_number && !(missing && glia_lists_number(missing, *value, false)))
         return GLIA_CELL_NUMBER;
     *value = NAN;
-    return is_missing(text, missing) ? GLIA_CELL_MISSING : GLIA_CELL_WORD;
+    return is_number || glia_is_usually_missing(text) || glia_lists_word(missing, text)
+               ? GLIA_CELL_MISSING
+               : GLIA_CELL_WORD;
 }
 
 void glia_csv_count(glia_csv_column *column, glia_cell_kind kind, double value, glia_witness cell) {
@@ -41,56 +31,21 @@ void glia_csv_count(glia_csv_column *column, glia_cell_kind kind, double value, 
     }
 }
 
-/* pandas names nameless columns 0, 1, 2, ..., and any that were added follow them. */
-static bool is_count_from_zero(const glia_csv_column *columns, size_t count) {
-    size_t next = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t number;
-        if (columns[i].top_kind == GLIA_CELL_NUMBER &&
-            (!glia_parse_count(columns[i].top, &number) || number != next++))
-            return false;
-    }
-    return next > 3;
+void glia_csv_count_dots(glia_csv_column *column, double value, glia_witness cell) {
+    const char *dot = memchr(cell.text.start, '.', cell.text.length);
+    const bool is_short = fabs(value) < 1000;
+    if (!dot && is_short)
+        column->ungrouped++;
+    else if (!dot || !is_short || fabs(value) < 1 || dot + 4 != cell.text.start + cell.text.length)
+        column->decimals++;
+    else if (column->grouped.line == 0)
+        column->grouped = cell;
 }
 
-static bool names_an_input(const glia_schema *schema, const glia_csv_column *columns,
-                           size_t count) {
-    const char *name = schema ? schema->inputs.fields[0].name : NULL;
-    for (size_t i = 0; name && i < count; i++)
-        if (glia_span_is_any_case(columns[i].top, name))
-            return true;
-    return false;
-}
-
-static bool has_unique_top(const glia_csv_column *column) {
-    return column->top_kind == GLIA_CELL_WORD && column->top_repeats == 0;
-}
-
-glia_switch glia_csv_has_header(const glia_reading *reading, const glia_csv_column *columns,
-                                size_t count, size_t rows) {
-    enum { FEW_ROWS = 20 }; /* Among so few, a word that does not recur says little. */
-    const glia_read_options *options = reading->options;
-    if (reading->is_target) {
-        const bool fits_as_data = rows + 1 == reading->data->rows && rows < FEW_ROWS;
-        return has_unique_top(columns) && !fits_as_data ? GLIA_YES : GLIA_NO;
-    }
-    if (options->header != GLIA_SWITCH_AUTO)
-        return options->header;
-    if (is_count_from_zero(columns, count) || names_an_input(options->schema, columns, count))
-        return GLIA_YES;
-    size_t numbers = 0;
-    size_t recurring = 0;
-    size_t unique = 0;
-    for (const glia_csv_column *column = columns; column < columns + count; column++) {
-        if (has_unique_top(column) && column->numbers > column->words)
-            return GLIA_YES;
-        numbers += column->top_kind == GLIA_CELL_NUMBER;
-        recurring += column->top_repeats > 0;
-        unique += has_unique_top(column);
-    }
-    if (numbers == 0)
-        return unique > recurring ? GLIA_YES : GLIA_NO;
-    return unique > 0 && recurring == 0 && !options->schema ? GLIA_SWITCH_AUTO : GLIA_NO;
+static glia_wanted wanted_by(const glia_field *field) {
+    if (field->categories.count == 0 || field->numbered)
+        return GLIA_WANT_NUMBERS;
+    return glia_has_usually_missing(&field->categories) ? GLIA_WANT_EVERY_WORD : GLIA_WANT_TEXT;
 }
 
 static void want_side(const glia_reading *reading, const glia_side *side, glia_csv_column *columns,
@@ -99,13 +54,13 @@ static void want_side(const glia_reading *reading, const glia_side *side, glia_c
     const size_t first = reading->data->columns - count;
     for (const glia_field *field = side->fields; field < side->fields + side->field_count;
          field++) {
-        const bool is_text = field->categories.count > 0 && !field->numbered;
+        const glia_wanted wanted = wanted_by(field);
         size_t column;
         if (!(side == &schema->inputs ? glia_match_input : glia_match_target)(
                 schema, field, reading->data, &column, NULL))
             continue;
         for (size_t i = glia_max(column, first); i < column + field->columns; i++)
-            columns[i - first].wanted = is_text ? GLIA_WANT_TEXT : GLIA_WANT_NUMBERS;
+            columns[i - first].wanted = wanted;
     }
 }
 
@@ -117,11 +72,15 @@ bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count
         want_side(reading, &schema->inputs, columns, count);
         want_side(reading, &schema->targets, columns, count);
     }
-    if (!glia_list_columns(&text, &reading->scratch, reading->data,
-                           reading->is_target ? NULL : reading->options->text, "text", error))
+    /* A listed column may be in the file of labels, which is read second. */
+    const bool is_last_file = reading->is_target || !reading->options->labels;
+    const size_t first = reading->data->columns - count;
+    if (!glia_list_columns(&text, &reading->scratch, reading->data, reading->options->text,
+                           is_last_file ? "text" : NULL, error))
         return false;
     for (size_t i = 0; i < text.count; i++)
-        columns[text.columns[i]].wanted = GLIA_WANT_TEXT;
+        if (text.columns[i] >= first)
+            columns[text.columns[i] - first].wanted = GLIA_WANT_EVERY_WORD;
     return true;
 }
 
@@ -183,14 +142,21 @@ static bool has_stray_words(const glia_csv_column *column, word_census census) {
     if (column->numbers > column->words &&
         (column->words == 1 || column->words * 9 <= column->numbers))
         return true;
-    return census.numbers > 10 && census.others + census.dressed <= 5;
+    return census.numbers > 10 &&
+           census.others + census.dressed <= glia_max(5, census.numbers / 10);
 }
 
-static const char *diagnose(const glia_csv_column *column, const glia_heading *heading) {
-    if (column->wanted == GLIA_WANT_TEXT)
-        return NULL;
-    if (column->words == 0)
-        return column->infinity.line ? "is infinite; correct it, or list it in --missing" : NULL;
+static const char *diagnose_numbers(const glia_csv_column *column, glia_witness *cell) {
+    *cell = column->infinity.line ? column->infinity : column->grouped;
+    if (column->infinity.line)
+        return "is infinite; correct it, or list it in --missing";
+    if (column->grouped.line && column->ungrouped > 0 && column->decimals == 0)
+        return "could have a thousands mark or a decimal point; save the column without thousands "
+               "marks, or the file with commas between its columns";
+    return NULL;
+}
+
+static const char *diagnose_words(const glia_csv_column *column, const glia_heading *heading) {
     const word_census census = take_census(&heading->words);
     if (census.dressed > census.others ||
         (census.measured > 10 && 2 * census.measured > census.others))
@@ -206,15 +172,13 @@ static const char *diagnose(const glia_csv_column *column, const glia_heading *h
 
 bool glia_csv_judge(glia_reading *reading, const glia_csv_column *column, size_t index,
                     glia_heading *heading, glia_error *error) {
-    const char *diagnosis = diagnose(column, heading);
-    if (!diagnosis)
+    if (column->wanted >= GLIA_WANT_TEXT)
         return true;
-    const glia_witness cell = column->words ? column->word : column->infinity;
-    glia_error problem;
-    glia_set_error(&problem, GLIA_ERROR_DATA, "%s: line %zu, %s: \"%.*s\" %s", reading->source.name,
-                   cell.line, glia_label_column(heading->name, index).text, GLIA_QUOTE(cell.text),
-                   diagnosis);
-    heading->problem =
-        glia_copy_text(&reading->data->arena, problem.message, strlen(problem.message), error);
-    return heading->problem != NULL;
+    glia_witness cell = column->word;
+    const char *diagnosis =
+        column->words ? diagnose_words(column, heading) : diagnose_numbers(column, &cell);
+    return !diagnosis || glia_heading_set_problem(heading, error, "%s: line %zu, %s: \"%.*s\" %s",
+                                                  reading->source.name, cell.line,
+                                                  glia_label_column(heading->name, index).text,
+                                                  GLIA_QUOTE(cell.text), diagnosis);
 }

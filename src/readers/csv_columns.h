@@ -12,7 +12,12 @@ typedef struct glia_witness {
     size_t line; /* 0 while there is none. */
 } glia_witness;
 
-typedef enum glia_wanted { GLIA_WANT_EITHER, GLIA_WANT_NUMBERS, GLIA_WANT_TEXT } glia_wanted;
+typedef enum glia_wanted {
+    GLIA_WANT_EITHER,
+    GLIA_WANT_NUMBERS,
+    GLIA_WANT_TEXT,
+    GLIA_WANT_EVERY_WORD /* Text, in which "NA" and its like are words too. */
+} glia_wanted;
 
 typedef struct glia_csv_column {
     glia_span top; /* The cell on the first line, which may be a name. */
@@ -21,6 +26,9 @@ typedef struct glia_csv_column {
 
     size_t numbers, words; /* Below the first line, until that is known to be data. */
     glia_witness word, infinity;
+    glia_witness grouped; /* A number such as 1.109, whose dot could mark thousands, */
+    size_t ungrouped;     /* the numbers such as 624 that would then go with it, */
+    size_t decimals;      /* and those that show the dot to be a decimal point. */
     glia_wanted wanted;
 } glia_csv_column;
 
@@ -29,10 +37,8 @@ glia_cell_kind glia_csv_classify(glia_span text, const char *missing, double *va
 
 void glia_csv_count(glia_csv_column *column, glia_cell_kind kind, double value, glia_witness cell);
 
-/* Whether the first line names the columns, by how it differs from the `rows` below it. AUTO if
- * that cannot be told, as with "country,2019,2020". */
-glia_switch glia_csv_has_header(const glia_reading *reading, const glia_csv_column *columns,
-                                size_t count, size_t rows);
+/* Only for files that commas do not separate, as they may come from where a dot marks thousands. */
+void glia_csv_count_dots(glia_csv_column *column, double value, glia_witness cell);
 
 /* Sets `wanted` from the options, once the block is in the data. */
 bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count,

@@ -35,7 +35,7 @@ static bool read_quoted(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error
     if (!ends_cell(cursor, *cursor->at))
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
                          "line %zu: text follows the closing quote of \"%.*s\"; write a quote "
-                         "inside a cell twice",
+                         "inside a cell twice, and separate columns by commas",
                          cursor->line, GLIA_QUOTE(cell->text));
     cursor->line += glia_csv_line_of(start, cell->text.length) - 1;
     return true;
@@ -90,12 +90,23 @@ bool glia_csv_next(glia_csv_cursor *cursor, glia_csv_record *record, glia_error 
         if (!read_record(cursor, record, &is_empty, error))
             return false;
         /* A table of one column writes a missing cell as "". */
-        if (!is_empty || (quoted && record->count == 1))
+        if (!is_empty || (quoted && record->count == 1) ||
+            (record->count == cursor->kept_width && record->line > cursor->kept_from_line &&
+             cursor->at < cursor->kept_until))
             return true;
         record->skipped += record->count > 1;
     }
     record->count = 0;
     return true;
+}
+
+void glia_csv_keep_empty_rows(glia_csv_cursor *cursor, size_t line, size_t width) {
+    const char *last = cursor->end;
+    while (last > cursor->at && (ends_cell(cursor, last[-1]) || last[-1] == ' '))
+        last--;
+    cursor->kept_from_line = line;
+    cursor->kept_width = width;
+    cursor->kept_until = last;
 }
 
 /* An even cut beats any other. Among uneven ones, more cells win, which gives the clearest error.

@@ -14,7 +14,9 @@ typedef struct glia_csv_cell {
 typedef struct glia_csv_cursor {
     const char *at, *end;
     char separator;
-    size_t line; /* The one that `at` is on. */
+    size_t line;                       /* The one that `at` is on. */
+    size_t kept_from_line, kept_width; /* Set by glia_csv_keep_empty_rows, */
+    const char *kept_until;            /* with the end of the last cell that is not empty. */
 } glia_csv_cursor;
 
 typedef struct glia_csv_record {
@@ -27,6 +29,10 @@ typedef struct glia_csv_record {
 
 /* Reads the next record that is not empty. Messages start with "line N". */
 bool glia_csv_next(glia_csv_cursor *cursor, glia_csv_record *record, glia_error *error);
+
+/* From here on, empty records of `width` cells are read too, between `line` and the last full one.
+ */
+void glia_csv_keep_empty_rows(glia_csv_cursor *cursor, size_t line, size_t width);
 
 /* The separator that cuts the first records evenly; skips a "sep=;" line that names it. */
 void glia_csv_choose_separator(glia_csv_cursor *cursor);

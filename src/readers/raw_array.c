@@ -1,6 +1,7 @@
 #include "readers/raw_array.h"
 
-#include "base/error.h"
+#include "base/number.h"
+#include "readers/missing.h"
 
 #include <string.h>
 
@@ -63,9 +64,9 @@ static bool is_text(const glia_raw_array *array) {
     return array->kind == GLIA_ITEM_BYTES || array->kind == GLIA_ITEM_UNICODE;
 }
 
-/* The narrowest type of cell that holds the items exactly. */
-static glia_type cell_type(const glia_raw_array *array) {
-    if (array->kind == GLIA_ITEM_UNSIGNED && array->item_size == 1)
+/* The narrowest type of cell that holds the items exactly, and NaN if need be. */
+static glia_type cell_type(const glia_raw_array *array, bool needs_nan) {
+    if (array->kind == GLIA_ITEM_UNSIGNED && array->item_size == 1 && !needs_nan)
         return GLIA_UINT8;
     const size_t most = array->kind == GLIA_ITEM_FLOAT ? 4 : 2;
     return array->item_size <= most && !is_text(array) ? GLIA_FLOAT : GLIA_DOUBLE;
@@ -84,7 +85,35 @@ static bool convert_text(const glia_reading *reading, glia_span text, glia_headi
     if (glia_utf8_length(text) < text.length)
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s: row %zu is not Unicode text",
                          reading->source.name, row + 1);
+    if (glia_is_usually_missing(text) || glia_lists_word(reading->data->missing, text))
+        text.length = 0;
     return glia_heading_add_word(heading, text, cell, error);
+}
+
+static double convert_number(const glia_reading *reading, const glia_raw_array *array,
+                             const char *item, glia_type type) {
+    const double value = item_value(array, item);
+    const char *missing = reading->data->missing;
+    return missing && glia_lists_number(missing, value, type == GLIA_FLOAT) ? (double)NAN : value;
+}
+
+/* NumPy turns a whole table into text if one of its columns is. */
+static bool judge_text(const glia_reading *reading, glia_data_block *block, glia_error *error) {
+    for (size_t i = 0; block->headings && !block->is_target && i < block->cells.columns; i++) {
+        const glia_dictionary *words = &block->headings[i].words;
+        size_t numbers = 0;
+        double value;
+        while (numbers < words->count &&
+               glia_parse_number(glia_span_of(glia_dictionary_words(words)[numbers]), &value))
+            numbers++;
+        if (numbers == words->count && numbers > 2 &&
+            !glia_heading_set_problem(&block->headings[i], error,
+                                      "%s: column %zu holds numbers as text; save the numbers in "
+                                      "an array of their own, or the table as CSV",
+                                      reading->source.name, i + 1))
+            return false;
+    }
+    return true;
 }
 
 static bool convert(glia_reading *reading, const glia_raw_array *array, size_t count,
@@ -103,15 +132,15 @@ static bool convert(glia_reading *reading, const glia_raw_array *array, size_t c
         if (type == GLIA_UINT8)
             ((uint8_t *)cells)[i] = (uint8_t)*item;
         else if (type == GLIA_FLOAT)
-            ((float *)cells)[i] = (float)item_value(array, item);
+            ((float *)cells)[i] = (float)convert_number(reading, array, item, type);
         else if (!is_text(array))
-            ((double *)cells)[i] = item_value(array, item);
+            ((double *)cells)[i] = convert_number(reading, array, item, type);
         else if (!convert_text(reading, item_text(array, item), &block->headings[i % columns],
                                i / columns, (double *)cells + i, error))
             return false;
     }
     glia_buffer_release(&reading->source.content);
-    return true;
+    return judge_text(reading, block, error);
 }
 
 static bool read_body(glia_source *source, size_t size, glia_error *error) {
@@ -141,9 +170,9 @@ bool glia_read_raw_array(glia_reading *reading, const glia_raw_array *array, gli
         !read_body(&reading->source, glia_plus(array->offset, glia_times(count, array->item_size)),
                    error))
         return false;
-    block.cells =
-        glia_cells_of(reading->source.content.bytes + array->offset, cell_type(array), columns);
-    return (is_usable_as_stored(array, block.cells.type) ||
+    block.cells = glia_cells_of(reading->source.content.bytes + array->offset,
+                                cell_type(array, reading->data->missing), columns);
+    return ((!reading->data->missing && is_usable_as_stored(array, block.cells.type)) ||
             convert(reading, array, count, &block, error)) &&
            glia_data_add(reading->data, block, rows, error);
 }

@@ -1,7 +1,9 @@
 /* Opening a data file and choosing its reader. */
 #include "readers/readers.h"
 
-#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/number.h"
+#include "data/schema.h"
 
 #include <string.h>
 
@@ -30,20 +32,50 @@ static bool read_content(glia_reading *reading, const char **format, glia_error 
     return glia_read_csv(reading, error);
 }
 
+/* Stores the file's format. */
 static bool read_file(glia_data *data, const char *path, const glia_read_options *options,
-                      bool is_target, glia_error *error) {
+                      const char **format, glia_error *error) {
     glia_reading reading = {.data = data,
                             .scratch.context = data->arena.context,
                             .options = options,
-                            .is_target = is_target};
-    const char *format = NULL;
+                            .is_target = data->columns > 0};
     const bool ok = glia_source_open(&reading.source, &data->arena, path, error) &&
                     glia_source_fill(&reading.source, MAGIC_SIZE, error) &&
-                    read_content(&reading, &format, error);
+                    read_content(&reading, format, error);
     glia_source_close(&reading.source);
     glia_arena_free(&reading.scratch);
-    data->format = is_target ? data->format : format;
     return ok;
+}
+
+/* Data for a model has the spellings that its training data had, too. */
+static bool gather_missing(glia_data *data, const glia_read_options *options, glia_error *error) {
+    const glia_span own = glia_span_of(options->missing);
+    const glia_span learnt = glia_span_of(options->schema ? options->schema->missing : NULL);
+    const size_t size = own.length + learnt.length + 2;
+    if (own.length + learnt.length == 0)
+        return true;
+    char *list = glia_allocate(&data->arena, size, 1, error);
+    if (list)
+        glia_format(list, size, "%s%s%s", own.length ? own.start : "",
+                    own.length && learnt.length ? "," : "", learnt.length ? learnt.start : "");
+    data->missing = list;
+    return list != NULL;
+}
+
+static bool read_files(glia_data *data, const char *path, const glia_read_options *options,
+                       glia_error *error) {
+    const char *labels_format = "";
+    data->is_file = true;
+    if (!gather_missing(data, options, error) ||
+        !read_file(data, path, options, &data->format, error) ||
+        (options->labels && !read_file(data, options->labels, options, &labels_format, error)))
+        return false;
+    const bool has_csv = strcmp(data->format, "csv") == 0 || strcmp(labels_format, "csv") == 0;
+    return has_csv ||
+           !(options->encoding || options->text || options->header != GLIA_SWITCH_AUTO) ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                     "--encoding, --header and --text apply only to CSV, which %s is not",
+                     data->name);
 }
 
 glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
@@ -53,8 +85,10 @@ glia_data *glia_data_read(glia_context *context, const char *path, const glia_re
         !glia_check_initialised(chosen.initialised, "glia_read_options_default", error))
         return NULL;
     glia_data *data = glia_data_new(context, glia_source_name(path), error);
-    if (data && read_file(data, path, &chosen, false, error) &&
-        (!chosen.labels || read_file(data, chosen.labels, &chosen, true, error)))
+    const glia_float_mode callers = glia_float_mode_enter();
+    const bool ok = data && read_files(data, path, &chosen, error);
+    glia_float_mode_set(callers);
+    if (ok)
         return data;
     glia_data_free(data);
     return NULL;

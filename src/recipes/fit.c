@@ -104,10 +104,12 @@ glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const gli
     if (!model)
         return NULL;
     model->kind = recipe->kind;
+    training.callers_mode = glia_float_mode_enter();
     const bool ok = glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
                     fit_schema(recipe, &training, &scratch, error) &&
                     build_network(model, &training.options, &scratch, error) &&
                     glia_train(&training, error);
+    glia_float_mode_set(training.callers_mode);
     glia_model_free(training.resumed.model);
     glia_arena_free(&scratch);
     if (ok)

@@ -10,7 +10,7 @@
 static bool plain_side(glia_side *side, glia_arena *arena, size_t source, size_t columns,
                        glia_error *error) {
     return glia_side_reserve(side, arena, 1, error) &&
-           glia_side_add(side, arena, NULL, source, columns, error) &&
+           glia_side_add(side, arena, glia_span_of(NULL), source, columns, error) &&
            glia_side_plan(side, arena, error);
 }
 
@@ -43,7 +43,10 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
         !glia_resolve_start(&chosen, error))
         return NULL;
     glia_model *model = glia_model_empty(context, error);
-    if (model && build(model, inputs, layers, &chosen, error))
+    const glia_float_mode callers = glia_float_mode_enter();
+    const bool ok = model && build(model, inputs, layers, &chosen, error);
+    glia_float_mode_set(callers);
+    if (ok)
         return model;
     glia_model_free(model);
     return NULL;
@@ -65,12 +68,15 @@ bool glia_model_train(glia_model *model, const glia_data *data, const glia_optio
     if (!draft.network.parameters)
         return false;
     memcpy(draft.network.parameters, model->network.parameters, size);
+    training.callers_mode = glia_float_mode_enter();
     const bool ok =
         glia_options_accept(&training.options, options, groups, "glia_model_train", error) &&
         glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
+        glia_options_inherit(&training.options, &model->history, error) &&
         glia_choose_rows(&training, &scratch, error) &&
         glia_bind_rows(&training, &scratch, GLIA_NOTE_UNKNOWN, error) &&
         glia_train(&training, error);
+    glia_float_mode_set(training.callers_mode);
     glia_arena_free(ok ? &model->history.arena : &draft.history.arena);
     if (ok) {
         memcpy(model->network.parameters, draft.network.parameters, size);

@@ -66,7 +66,8 @@ INLINE void total_row(glia_type type, const void *restrict cells, size_t columns
 void KERNEL(total)(const glia_cells *cells, const uint32_t *rows, size_t count,
                    const glia_totals *totals) {
     for (size_t i = 0; i < count; i++)
-        FOR_TYPE(cells->type, total_row, (const char *)cells->first + rows[i] * cells->row_size,
+        FOR_TYPE(cells->type, total_row,
+                 (const char *)cells->first + (rows ? rows[i] : i) * cells->row_size,
                  cells->columns, totals->origin, totals->count, totals->sum, totals->squares,
                  totals->minimum, totals->maximum);
 }

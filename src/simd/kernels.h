@@ -148,6 +148,7 @@ typedef struct glia_kernels {
      * cells.columns numbers to each, and needs no padding. */
     void (*encode)(const glia_cells *cells, const uint32_t *rows, const glia_scaling *scaling,
                    const glia_matrix *out);
+    /* Adds `count` rows, chosen in the same way. */
     void (*total)(const glia_cells *cells, const uint32_t *rows, size_t count,
                   const glia_totals *totals);
 } glia_kernels;

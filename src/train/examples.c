@@ -1,6 +1,7 @@
 #include "train/examples.h"
 
 #include "base/error.h"
+#include "data/surprises.h"
 
 static bool is_learnable(const glia_binding *targets, size_t row) {
     for (size_t i = 0; i < targets->run_count; i++)
@@ -23,9 +24,9 @@ bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row with a target to learn",
                          data->name);
     if (examples->count < data->rows)
-        glia_note(arena->context,
-                  "%s: %zu rows are left out, as their target is missing or unknown", data->name,
-                  data->rows - examples->count);
+        glia_note(arena->context, "%s: leaving out %zu row%s whose target is missing or unknown",
+                  data->name, data->rows - examples->count,
+                  glia_plural(data->rows - examples->count));
     return true;
 }
 
@@ -59,7 +60,8 @@ static size_t set_quotas(const glia_examples *examples, double fraction, quota *
     for (quota *own = quotas; own < quotas + class_count(examples); own++) {
         seen += own->rows;
         const size_t due = glia_max(1, (size_t)(fraction * (double)seen + 0.5));
-        own->held_out = own->rows ? glia_min(due - total, own->rows - 1) : 0;
+        const size_t most = glia_min((size_t)ceil(fraction * (double)own->rows), own->rows - 1);
+        own->held_out = glia_min(due - total, most);
         total += own->held_out;
     }
     return total;
@@ -94,4 +96,23 @@ bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_
         part->rows[part->count++] = examples->rows[i];
     }
     return true;
+}
+
+void glia_examples_tame(glia_examples *held_out, const glia_data *data) {
+    size_t kept = 0;
+    size_t wild = 0;
+    for (size_t i = 0; i < held_out->count; i++) {
+        const uint32_t row = held_out->rows[i];
+        if (glia_is_wild(&held_out->inputs, row) || glia_is_wild(&held_out->targets, row))
+            wild = row;
+        else
+            held_out->rows[kept++] = row;
+    }
+    if (kept == 0 || kept == held_out->count)
+        return;
+    glia_note(data->arena.context,
+              "%s: leaving out %zu validation row%s with a value far from all training rows, such "
+              "as row %zu",
+              data->name, held_out->count - kept, glia_plural(held_out->count - kept), wild + 1);
+    held_out->count = kept;
 }

@@ -17,6 +17,10 @@ bool glia_examples_weigh(glia_examples *examples, glia_arena *arena, const glia_
 bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_arena *arena,
                          double fraction, uint64_t seed, glia_error *error);
 
+/* Drops held-out rows with a wild value, unless all have one. The loss of one such row would choose
+ * the best epoch by itself. */
+void glia_examples_tame(glia_examples *held_out, const glia_data *data);
+
 /* The sum of the rows' weights. */
 double glia_examples_weight(const glia_examples *examples);
 

@@ -1,7 +1,6 @@
 #include "train/loop.h"
 
 #include "base/error.h"
-#include "base/float_mode.h"
 #include "train/checkpoint.h"
 #include "train/examples.h"
 #include "train/options.h"
@@ -34,9 +33,7 @@ static double fraction_done(const glia_loop *loop) {
 }
 
 static double mean_loss(glia_loop *loop, const glia_examples *examples) {
-    const glia_float_mode callers = glia_float_mode_enter();
     const double sum = glia_learner_measure(&loop->learner, examples, 0, examples->count);
-    glia_float_mode_set(callers);
     return sum / glia_examples_weight(examples);
 }
 
@@ -99,7 +96,6 @@ static void run_stretch(glia_loop *loop, const glia_examples *shuffled, double *
     const size_t batch = batch_size(training);
     const size_t work =
         glia_times(batch + STEP_OVERHEAD_ROWS, training->model->network.size + ROW_OVERHEAD_WORK);
-    const glia_float_mode callers = glia_float_mode_enter();
     for (size_t steps = WORK_PER_REPORT / work + 1;
          steps > 0 && loop->position < shuffled->count && isfinite(loop->loss_sum); steps--) {
         const size_t rows = glia_min(batch, shuffled->count - loop->position);
@@ -108,7 +104,6 @@ static void run_stretch(glia_loop *loop, const glia_examples *shuffled, double *
         loop->loss_sum += glia_learner_learn(&loop->learner, shuffled, loop->position, rows, *rate);
         loop->position += rows;
     }
-    glia_float_mode_set(callers);
 }
 
 static bool finish_epoch(glia_loop *loop, glia_error *error) {
@@ -168,7 +163,12 @@ static bool report(const glia_loop *loop, double rate) {
                                                      : loop->loss_sum / (double)loop->position,
                                     .validation_loss = latest.validation_loss,
                                     .learning_rate = rate};
-    return !options->progress || options->progress(options->progress_user, &progress);
+    if (!options->progress)
+        return true;
+    glia_float_mode_set(loop->training->callers_mode);
+    const bool goes_on = options->progress(options->progress_user, &progress);
+    loop->training->callers_mode = glia_float_mode_enter();
+    return goes_on;
 }
 
 static bool is_checkpoint_due(const glia_loop *loop) {
@@ -207,6 +207,8 @@ static bool run_epochs(glia_loop *loop, glia_error *error) {
 static bool set_up(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_model *model = training->model;
+    if (!training->options.validation_data)
+        glia_examples_tame(&training->validation, training->data);
     model->history.training_rows = training->examples.count;
     model->history.validation_rows = training->validation.count;
     if (!glia_learner_start(&loop->learner, model, &training->options, error) ||

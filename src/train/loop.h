@@ -2,6 +2,7 @@
 #ifndef GLIA_TRAIN_LOOP_H
 #define GLIA_TRAIN_LOOP_H
 
+#include "base/float_mode.h"
 #include "model/bytes.h"
 #include "train/learner.h"
 
@@ -17,6 +18,7 @@ typedef struct glia_training {
     const glia_data *data;
     glia_examples examples, validation; /* The second may have no rows. */
     glia_checkpoint resumed;
+    glia_float_mode callers_mode; /* A run is in the kernels' mode but for its callback. */
 } glia_training;
 
 /* Trains the model's parameters in place and fills its history. */

@@ -260,6 +260,28 @@ static const char *recorded_value(const glia_history *history, const char *name)
     return NULL;
 }
 
+/* Sets each of the options, "a|b", that is unset and was recorded. */
+static bool inherit(glia_options *options, const glia_history *history, const char *names,
+                    glia_error *error) {
+    for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
+        const char *recorded = recorded_value(history, entry->info.name);
+        if (recorded && glia_choice_index(names, glia_span_of(entry->info.name)) != SIZE_MAX &&
+            !is_set(entry, load(options, entry)) &&
+            !glia_options_set(options, entry->info.name, recorded, error))
+            return false;
+    }
+    return true;
+}
+
+bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error) {
+    return inherit(options, history, "batch", error) &&
+           (options->loss != GLIA_LOSS_AUTO ||
+            inherit(options, history, "loss|huber-delta", error)) &&
+           (options->optimizer != GLIA_OPTIMIZER_AUTO ||
+            inherit(options, history,
+                    "optimizer|learning-rate|momentum|beta1|beta2|epsilon|weight-decay", error));
+}
+
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error) {
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
         if (entry->group == GLIA_OPTIONS_FILES)

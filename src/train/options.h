@@ -29,4 +29,8 @@ bool glia_options_record(const glia_options *options, glia_history *history, gli
  * point into the history. */
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error);
 
+/* Further training keeps the batch, the loss and the optimiser of the history, where the options do
+ * not choose them. A perceptron thus keeps its rule. */
+bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error);
+
 #endif

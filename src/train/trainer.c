@@ -22,6 +22,7 @@ static bool start(glia_trainer *trainer, const glia_model *model, const glia_opt
     const glia_schema *schema = &model->schema;
     trainer->outputs.arena = &trainer->arena;
     return glia_options_accept(&trainer->options, options, groups, "glia_trainer_new", error) &&
+           glia_options_inherit(&trainer->options, &model->history, error) &&
            glia_resolve_descent(&trainer->options, schema->output, error) &&
            glia_learner_start(&trainer->learner, model, &trainer->options, error) &&
            glia_bind_floats(&trainer->examples.inputs, &trainer->arena, &schema->inputs, error) &&
@@ -32,7 +33,10 @@ glia_trainer *glia_trainer_new(glia_model *model, const glia_options *options, g
     glia_trainer *trainer = GLIA_GIVEN(model, error)
                                 ? glia_new_object(model->arena.context, sizeof *trainer, error)
                                 : NULL;
-    if (trainer && start(trainer, model, options, error))
+    const glia_float_mode callers = glia_float_mode_enter();
+    const bool ok = trainer && start(trainer, model, options, error);
+    glia_float_mode_set(callers);
+    if (ok)
         return trainer;
     glia_trainer_free(trainer);
     return NULL;
@@ -51,6 +55,12 @@ static bool take_inputs(glia_trainer *trainer, const float *inputs, size_t rows,
         return false;
     trainer->examples.input_floats = inputs;
     trainer->forwarded = 0;
+    const size_t width = trainer->examples.inputs.side->columns;
+    const glia_cells cells = glia_cells_of(inputs, GLIA_FLOAT, width);
+    for (size_t row = 0; row < rows; row++)
+        if (glia_row_has_infinity(&cells, row))
+            return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                             "row %zu has an infinite input; use NaN for a missing value", row + 1);
     return rows > 0 || GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a batch needs at least one row");
 }
 

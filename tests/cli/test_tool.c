@@ -87,6 +87,9 @@ TEST(images_take_their_labels_from_a_second_file) {
     glia(0, "train images --labels labels --layers 16 -o i.glia");
     glia(0, "predict i.glia images");
     assert_string_equal(out, "prediction\n4\n5\n6\n");
+    write_text("log", "earlier\n");
+    glia(0, "predict i.glia images -o /dev/stdout >>log");
+    assert_contains(read_bytes("log", NULL), "earlier\nprediction\n4\n");
     glia(0, "info images --labels labels");
     assert_contains(out, "format: idx\nrows: 3\ncolumns: 3\nmissing: 0\nshape: 1x2\n");
 }

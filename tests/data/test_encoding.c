@@ -31,7 +31,7 @@ TEST(numbers_are_scaled_and_text_is_one_hot) {
     assert_all_near(features_of(training, "", rows),
                     (const double[]){2, 1, 0, 0, 0, 1, -1, 0, 0, -1, 0, 0}, 12);
     assert_contains(
-        notes, "column \"kind\" has values that the model never saw, such as \"newt\", in 1 rows");
+        notes, "column \"kind\" has values that the model never saw, such as \"newt\", in 1 row;");
     assert_all_near(features_of(training, "scale=minmax", rows),
                     (const double[]){1.5, 1, 0, 0.5, 0, 1}, 6);
     assert_all_near(features_of(training, "scale=none", rows), (const double[]){8, 1, 0, 4, 0, 1},
@@ -109,6 +109,7 @@ TEST(categories_in_another_case_are_found_unless_case_tells_them_apart) {
     const float *p = predict(model, csv("kind\nCat\nCAT\nAb\nnew\n"))->probabilities;
     assert_true(p[0] == p[2] && p[4] == p[6] && p[0] != p[6]);
     assert_contains(notes, "such as \"Ab\", in 2 rows");
+    assert_near(glia_model_category(model, 0, "CAT"), 1, 0);
 }
 
 TEST(columns_without_names_are_matched_by_position) {
@@ -201,7 +202,7 @@ TEST(columns_that_would_only_leak_or_bloat_are_left_out_with_a_note) {
     assert_contains(notes, "column 1 has no name and is left out");
     assert_contains(notes, "column \"id\" is left out");
     assert_contains(notes, "column \"blank\" is left out: it is empty");
-    assert_contains(notes, "1 rows are left out, as their target is missing");
+    assert_contains(notes, "leaving out 1 row whose target is missing");
 }
 
 TEST(data_that_cannot_be_learnt_is_refused) {
@@ -224,6 +225,51 @@ TEST(data_that_cannot_be_learnt_is_refused) {
                  GLIA_ERROR_DATA, "row 2 has a value so far");
 }
 
+TEST(row_numbers_and_dates_do_not_slip_in) {
+    const char *table = "PersonId,step,day,y,name";
+    for (int row = 0; row < 48; row++)
+        table = text_of("%s\n%d,%d,2020-01-%d,%d,n%d", table, row + 1, row, 10 + row % 12, row % 3,
+                        row);
+    assert_int_equal(glia_model_describe(mlp(csv(table), "epochs=0 target=y")).inputs, 2);
+    assert_contains(notes, "column \"PersonId\" is left out: it numbers the rows");
+    assert_contains(notes, "column \"step\" counts the rows");
+    assert_contains(notes, "column \"day\" is text, so each of its 12 values");
+    assert_contains(notes, "3 whole numbers are taken as classes");
+    assert_fails(glia_fit_mlp(csv(table), NULL, &error), GLIA_ERROR_DATA, "48 values in 48 rows");
+}
+
+TEST(targets_that_are_not_what_they_seem_are_told_apart) {
+    int32_t prices[30];
+    for (size_t i = 0; i < COUNT(prices); i++)
+        prices[i] = (int32_t)(1000 * i);
+    const glia_array arrays[] = {
+        {.values = prices, .type = GLIA_INT32, .columns = 1},
+        {.values = prices, .type = GLIA_INT32, .columns = 1, .is_target = true}};
+    const glia_data *data =
+        keep_data(glia_data_from_arrays(context, arrays, 2, COUNT(prices), &error));
+    assert_int_equal(glia_model_describe(mlp(data, "epochs=0")).task, GLIA_REGRESSION);
+    const float one_hot[] = {1, 0, 0, 1};
+    mlp(wrap(one_hot, one_hot, 2, 2, 2), "epochs=0");
+    assert_contains(notes, "look one-hot");
+    assert_fails(glia_fit_mlp(wrap(one_hot, NULL, 2, 2, 0), NULL, &error), GLIA_ERROR_DATA,
+                 "has no targets");
+    assert_fails(glia_fit_mlp(csv("x,y\n1,9007199254740993\n2,5\n"), NULL, &error), GLIA_ERROR_DATA,
+                 "too many digits");
+}
+
+TEST(inputs_unlike_the_training_rows_are_noted) {
+    const glia_model *model = mlp(csv("a,b,y\n1,5,p\n2,6,q\n"), "epochs=0");
+    predict(model, csv("a,b\n3,\n"));
+    assert_string_equal(notes, "");
+    predict(model, csv("a,b\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n2000,\n"));
+    assert_contains(notes, "input column \"a\" holds 2000, far from");
+    assert_contains(notes, "input column \"b\" is empty");
+    model =
+        mlp(images((const uint8_t[]){0, 51, 102, 255, 1, 2, 3, 4}, GLIA_UINT8, 2, 2), "epochs=0");
+    predict(model, images(random_floats(8, 0, 1), GLIA_FLOAT, 2, 2));
+    assert_contains(notes, "the model takes them from 0 to 255");
+}
+
 RUN_TESTS(CASE(numbers_are_scaled_and_text_is_one_hot),
           CASE(a_constant_column_is_zero_but_tiny_and_distant_ones_scale),
           CASE(pixels_share_one_scale), CASE(the_encoder_sees_only_the_training_rows),
@@ -234,4 +280,6 @@ RUN_TESTS(CASE(numbers_are_scaled_and_text_is_one_hot),
           CASE(the_order_of_classes_does_not_follow_the_rows), CASE(the_users_own_labels_come_back),
           CASE(the_task_follows_the_documented_rule), CASE(arrays_can_hold_names_and_text),
           CASE(columns_that_would_only_leak_or_bloat_are_left_out_with_a_note),
-          CASE(data_that_cannot_be_learnt_is_refused))
+          CASE(data_that_cannot_be_learnt_is_refused), CASE(row_numbers_and_dates_do_not_slip_in),
+          CASE(targets_that_are_not_what_they_seem_are_told_apart),
+          CASE(inputs_unlike_the_training_rows_are_noted))

@@ -87,8 +87,8 @@ TEST(a_class_never_seen_counts_as_wrong_and_a_missing_one_not_at_all) {
     const glia_model *model = mlp(csv("x,y\n1,a\n2,b\n"), "");
     const glia_scores *scores = evaluate(model, csv("x,y\n1,a\n2,z\n2,\n"));
     assert_true(scores->rows == 2 && scores->accuracy == 0.5);
-    assert_contains(notes, "such as \"z\", in 1 rows; they count as wrong");
-    assert_contains(notes, "1 rows are left out");
+    assert_contains(notes, "such as \"z\", in 1 row; they count as wrong");
+    assert_contains(notes, "leaving out 1 row ");
     assert_fails(glia_model_evaluate(model, csv("x,y\n1,\n"), &error), GLIA_ERROR_DATA,
                  "no row with a target");
 }
@@ -100,7 +100,14 @@ TEST(several_targets_are_scored_apart_and_averaged) {
     assert_true(scores->targets[0].mae == 1 && scores->targets[1].mae == 3 && scores->mae == 2);
 }
 
+TEST(with_several_classes_a_row_is_right_only_if_all_are) {
+    const glia_data *data = csv("x,a,b\n1,0,0\n2,0,1\n3,1,0\n4,0,\n");
+    const glia_scores *scores = evaluate(mlp(data, "target=a,b epochs=0 init-range=0"), data);
+    assert_true(scores->accuracy == 0.5 && scores->targets[0].accuracy == 0.75);
+}
+
 RUN_TESTS(CASE(regression_scores_match_a_worked_example), CASE(class_scores_match_a_worked_example),
           CASE(roc_auc_and_log_loss_match_their_definitions_with_ties),
           CASE(a_class_never_seen_counts_as_wrong_and_a_missing_one_not_at_all),
-          CASE(several_targets_are_scored_apart_and_averaged))
+          CASE(several_targets_are_scored_apart_and_averaged),
+          CASE(with_several_classes_a_row_is_right_only_if_all_are))

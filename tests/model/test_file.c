@@ -137,9 +137,9 @@ static void add_section(draft *file, const char *tag, const char *layout, ...) {
 /* Version 1 as docs/model-file.md gives it. Every release must open this file. */
 TEST(a_version_1_file_written_from_its_description_opens) {
     draft file = {"\x89GLIA\r\n\x1a\1\0\0\0", 20};
-    add_section(&file, "SCHM", "uu u tuuuu tuuuutt ddd ddd u tuuuutt ddd", 3, 0, 2, "x", 0, 1, 0, 0,
-                "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0, 0.0, 1.0, 0.0, 1, "y", 2, 1, 1, 2,
-                "3", "7", 0.0, 1.0, 0.0);
+    add_section(&file, "SCHM", "uut u tuuuu tuuuutt ddd ddd u tuuuutt ddd", 3, 0, "-999", 2, "x", 0,
+                1, 0, 0, "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0, 0.0, 1.0, 0.0, 1, "y", 2, 1,
+                1, 2, "3", "7", 0.0, 1.0, 0.0);
     add_section(&file, "NETW", "tt ffffff ff ff f", "mlp", "2:relu,dropout:0.5,1:sigmoid", 1.0,
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
     add_section(&file, "HIST", "uuu udd u utt", 4, 8, 2, 1, 0.5, 0.75, 1, 1, "seed", "5");
@@ -148,7 +148,7 @@ TEST(a_version_1_file_written_from_its_description_opens) {
 
     const glia_model *model =
         keep_model(glia_model_load_memory(context, file.bytes, file.size, &error));
-    const glia_predictions *answers = predict(model, csv("kind,x\nq,\n"));
+    const glia_predictions *answers = predict(model, csv_for(model, "kind,x\nq,-999\n"));
     /* x = (14 - 10) / 2, so the hidden units are 2 + 0.5 + 0.25 and -2 + 3. */
     assert_near(answers->probabilities[1], 1 / (1 + exp(-(2.75 - 2 + 0.125))), 1e-6);
     assert_near(answers->values[0], 7, 0);

@@ -137,7 +137,22 @@ TEST(npy_that_is_no_plain_array_is_refused) {
                      GLIA_ERROR_FORMAT, "damaged");
 }
 
+TEST(arrays_take_missing_values_and_refuse_the_options_of_csv) {
+    glia_read_options options = glia_read_options_default();
+    options.missing = "255";
+    write_bytes("bytes", BYTES("\0\0\x08\1\0\0\0\2\x07\xff"));
+    const glia_data *data = keep_data(glia_data_read(context, "bytes", &options, &error));
+    assert_true(cell(data, 0, 0) == 7 && isnan(cell(data, 1, 0)));
+    options.header = GLIA_YES;
+    assert_fails(glia_data_read(context, "bytes", &options, &error), GLIA_ERROR_ARGUMENT,
+                 "only to CSV");
+    data = keep_data(read_npy(1, header_of("|S1", "(3, 2)"), BYTES("1a2b3a")));
+    assert_fails(glia_fit_mlp(data, NULL, &error), GLIA_ERROR_DATA,
+                 "column 1 holds numbers as text");
+}
+
 RUN_TESTS(CASE(idx_values_of_every_type_are_big_endian),
           CASE(idx_images_keep_their_shape_and_take_labels), CASE(sizes_are_held_against_the_file),
           CASE(npy_values_of_every_type), CASE(npy_in_fortran_order_with_its_keys_in_any_order),
-          CASE(npy_text_becomes_categories), CASE(npy_that_is_no_plain_array_is_refused))
+          CASE(npy_text_becomes_categories), CASE(npy_that_is_no_plain_array_is_refused),
+          CASE(arrays_take_missing_values_and_refuse_the_options_of_csv))

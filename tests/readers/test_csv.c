@@ -96,7 +96,7 @@ TEST(a_header_is_told_from_data) {
 
 TEST(bad_files_name_their_line_and_cause) {
     const char *const cases[][2] = {
-        {"a,b\n1,2\n\n3\n", "table.csv: line 4 has 1 fields, but line 1 has 2"},
+        {"a,b\n1,2\n\n3\n", "table.csv: line 4 has 1 field, but line 1 has 2"},
         {"a,b\n\"x\ny\",2\n1,2,3\n", "line 4 has 3 fields"},
         {"Sales\na,b\n1,2\n", "remove any title"},
         {"Sales,,\na,b,c\n1,2,3\n", "remove any title"},
@@ -173,7 +173,7 @@ TEST(labels_can_be_a_csv_file_with_or_without_a_header) {
     assert_string_equal(shown_with("x\n1\n2\n", labelled), "x|kind/1|'cat/2|'dog");
     write_text("labels.csv", "cat\ndog\n");
     assert_string_equal(shown_with("x\n1\n2\n", labelled), "x|_/1|'cat/2|'dog");
-    write_text("labels.csv", "0\n1\n1\n");
+    write_text("labels.csv", "1\n0\n1\n");
     assert_fails(read_with("x\n1\n2\n", labelled), GLIA_ERROR_DATA,
                  "has 2 rows, but there are 3 labels");
 }
@@ -188,9 +188,60 @@ TEST(columns_are_summarised) {
     assert_int_equal(glia_data_describe(data).missing, 1);
 }
 
+TEST(labels_as_pandas_writes_them_have_a_header_and_can_be_text) {
+    write_text("labels.csv", "0\n1\n\n0\n");
+    assert_string_equal(shown_with("x\n1\n2\n3\n", (glia_read_options){.labels = "labels.csv"}),
+                        "x|0/1|1/2|~/3|0");
+    write_text("labels.csv", ",code\n0,01\n1,02\n");
+    assert_string_equal(
+        shown_with("x\n1\n2\n", (glia_read_options){.labels = "labels.csv", .text = "code"}),
+        "x||code/1|0|'01/2|1|'02");
+}
+
+TEST(a_model_remembers_how_missing_cells_are_spelt) {
+    const char *table = "x,area,y\n1,NA,a\n-999.0,EU,b\n3,,a\n";
+    const glia_data *data =
+        keep_data(read_with(table, (glia_read_options){.missing = "-999", .text = "area"}));
+    const glia_model *model = mlp(data, "epochs=1");
+    assert_string_equal(shown(data), "x|area|y/1|'NA|'a/~|'EU|'b/3|~|'a");
+    assert_string_equal(shown(csv_for(model, table)), shown(data));
+    assert_fails(glia_model_predict(model, csv(table), &error), GLIA_ERROR_DATA,
+                 "trained with --missing -999");
+}
+
+TEST(rows_for_prediction_stay_in_line) {
+    const glia_model *model = mlp(csv("low,red,a\nlow,blue,b\nhigh,red,a\n"), "epochs=1");
+    assert_string_equal(shown(csv_for(model, "high,blue\n")), "_|_/'high|'blue");
+    assert_string_equal(shown(csv_for(model, "\n,\nlow,red\n,\n\nlow,red\n,\n\n")),
+                        "_|_/'low|'red/~|~/'low|'red");
+    assert_string_equal(shown(csv_for(mlp(csv("x,y\n1,a\n2,b\n"), "epochs=1"), "x\n1\n\n9\n\n")),
+                        "x/1/~/9");
+}
+
+TEST(a_last_row_of_totals_is_skipped) {
+    const char *table = "n,a,b\n1,1.5,2\n2,2,\n3,3,2\n4,1,9\n5,2,1\n";
+    const char *clean = shown(csv(table));
+    assert_string_equal(shown(csv(text_of("%sTotal,9.5,14\n", table))), clean);
+    assert_contains(notes, "skipping line 7, which holds the totals");
+    assert_int_equal(glia_data_describe(csv(text_of("%s6,9.5,3\n", table))).rows, 6);
+}
+
+TEST(a_dot_that_could_mark_thousands_is_not_guessed_at) {
+    assert_contains(glia_data_column(csv("a;b\n624;1\n1.109;2\n"), 0).problem,
+                    "line 3, column \"a\": \"1.109\" could have a thousands mark");
+    const char *const clear[] = {"a,b\n624,1\n1.109,2\n", "a;b\n624;1\n1.109;2\n1.5;3\n",
+                                 "a;b\n6;1\n0.109;2\n", "a;b\n6.000;1\n1.109;2\n"};
+    for (size_t i = 0; i < COUNT(clear); i++)
+        assert_null(glia_data_column(csv(clear[i]), 0).problem);
+}
+
 RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one), CASE(quotes_follow_rfc_4180),
           CASE(random_tables_come_back_as_they_were_written), CASE(a_header_is_told_from_data),
           CASE(bad_files_name_their_line_and_cause),
           CASE(numbers_gone_wrong_never_become_categories), CASE(options_settle_what_cells_mean),
           CASE(other_encodings_are_named), CASE(a_file_for_prediction_is_read_by_the_schema),
-          CASE(labels_can_be_a_csv_file_with_or_without_a_header), CASE(columns_are_summarised))
+          CASE(labels_can_be_a_csv_file_with_or_without_a_header), CASE(columns_are_summarised),
+          CASE(labels_as_pandas_writes_them_have_a_header_and_can_be_text),
+          CASE(a_model_remembers_how_missing_cells_are_spelt),
+          CASE(rows_for_prediction_stay_in_line), CASE(a_last_row_of_totals_is_skipped),
+          CASE(a_dot_that_could_mark_thousands_is_not_guessed_at))

@@ -129,6 +129,14 @@ TEST(each_output_layer_classifies_and_its_probabilities_agree_with_its_labels) {
     }
 }
 
+TEST(a_perceptron_that_is_trained_further_keeps_its_rule) {
+    const glia_data *data = wrap(gate_inputs, xor_targets, 4, 2, 1);
+    glia_model *model = perceptron(data, "epochs=2 shuffle=no");
+    assert_ok(
+        glia_model_train(model, data, options_of("epochs=3 shuffle=no schedule=constant"), &error));
+    assert_true(same_parameters(model, perceptron(data, "epochs=5 shuffle=no")));
+}
+
 RUN_TESTS(CASE(xor_is_learnt_on_at_least_99_of_100_seeds),
           CASE(the_perceptron_learns_exactly_the_separable_gates),
           CASE(the_perceptron_follows_rosenblatts_rule),
@@ -136,4 +144,5 @@ RUN_TESTS(CASE(xor_is_learnt_on_at_least_99_of_100_seeds),
           CASE(a_square_is_fitted_in_the_users_units),
           CASE(a_distant_target_keeps_its_digits_and_a_constant_one_its_value),
           CASE(several_targets_of_two_classes_are_learnt_together),
-          CASE(each_output_layer_classifies_and_its_probabilities_agree_with_its_labels))
+          CASE(each_output_layer_classifies_and_its_probabilities_agree_with_its_labels),
+          CASE(a_perceptron_that_is_trained_further_keeps_its_rule))

@@ -83,6 +83,12 @@ glia_data *csv(const char *text) {
     return keep_data(glia_data_read(context, write_text("table.csv", text), NULL, &error));
 }
 
+glia_data *csv_for(const glia_model *model, const char *text) {
+    glia_read_options options = glia_read_options_default();
+    options.schema = glia_model_schema(model);
+    return keep_data(glia_data_read(context, write_text("table.csv", text), &options, &error));
+}
+
 glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t input_count,
                 size_t target_count) {
     return keep_data(

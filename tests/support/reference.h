@@ -42,7 +42,7 @@ static inline double log_sum_exp(const float *x, size_t count) {
     double largest = x[0];
     double sum = 0;
     for (size_t i = 1; i < count; i++)
-        largest = fmax(largest, x[i]);
+        largest = x[i] > largest ? x[i] : largest;
     for (size_t i = 0; i < count; i++)
         sum += exp(x[i] - largest);
     return largest + log(sum);

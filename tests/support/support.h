@@ -88,6 +88,7 @@ void keep(void *object, void (*release)(void *object));
 glia_options *options_of(const char *settings);
 
 glia_data *csv(const char *text);
+glia_data *csv_for(const glia_model *model, const char *text); /* Read by its schema. */
 glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t input_count,
                 size_t target_count);
 glia_model *mlp(const glia_data *data, const char *settings);

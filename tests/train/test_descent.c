@@ -235,6 +235,8 @@ TEST(the_own_loop_refuses_misuse) {
                  "at least one row");
     assert_fails(glia_trainer_learn(trainer, xs, ys, 2, NULL, &error), GLIA_ERROR_DATA,
                  "row 2, target 1: 0.5 is not the index");
+    assert_fails(glia_trainer_learn(trainer, (const float[]){INFINITY}, ys, 1, NULL, &error),
+                 GLIA_ERROR_DATA, "row 1 has an infinite input");
     assert_fails(glia_trainer_new(model, options_of("epochs=3"), &error), GLIA_ERROR_ARGUMENT,
                  "--epochs does not apply");
     assert_fails(

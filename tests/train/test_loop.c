@@ -200,6 +200,41 @@ TEST(options_are_checked_alone_and_against_each_other) {
     assert_null(glia_fit_mlp(NULL, NULL, NULL));
 }
 
+TEST(classes_of_one_row_do_not_make_another_give_up_its_rows) {
+    const char *table = "x,y";
+    for (int row = 0; row < 140; row++)
+        table = text_of("%s\n%d,%d", table, row % 7, row < 100 ? row : 100);
+    assert_int_equal(
+        glia_model_describe(mlp(csv(table), "task=classification validation=0.25 epochs=1"))
+            .validation_rows,
+        10);
+}
+
+TEST(a_wild_value_among_the_held_out_rows_does_not_choose_the_epoch) {
+    float *x = random_floats(40, -1, 1);
+    const glia_data *data = wrap(x, random_floats(40, 0, 1), 40, 1, 1);
+    x[7] = 99999;
+    for (int seed = 0; seed < 10; seed++)
+        assert_true(glia_model_describe(mlp(data, text_of("validation=0.5 epochs=1 seed=%d", seed)))
+                        .history[0]
+                        .validation_loss < 100);
+    assert_contains(
+        notes,
+        "leaving out 1 validation row with a value far from all training rows, such as row 8");
+}
+
+TEST(no_floating_point_flag_is_left_raised) {
+    const char *table = "x,flat,y\n0.1,1,a\n,1,b\n0.3,1,a\n";
+    const glia_options *options = options_of("epochs=3");
+    feclearexcept(FE_ALL_EXCEPT);
+    const glia_data *data = csv(table);
+    glia_model *model = keep_model(glia_fit_mlp(data, options, &error));
+    evaluate(model, data);
+    assert_ok(glia_trainer_learn(keep_trainer(glia_trainer_new(model, NULL, &error)),
+                                 (const float[]){NAN, 1}, (const float[]){1}, 1, NULL, &error));
+    assert_int_equal(fetestexcept(FE_ALL_EXCEPT), 0);
+}
+
 RUN_TESTS(CASE(epochs_alone_run_exactly_on_all_rows),
           CASE(a_run_stops_at_the_first_epoch_under_the_threshold),
           CASE(a_run_stops_when_the_loss_first_stands_still),
@@ -211,4 +246,7 @@ RUN_TESTS(CASE(epochs_alone_run_exactly_on_all_rows),
           CASE(a_run_resumes_from_the_middle_of_an_epoch),
           CASE(checkpoints_come_as_often_as_asked_and_serve_as_models),
           CASE(a_resume_with_other_data_or_options_is_refused),
-          CASE(options_are_checked_alone_and_against_each_other))
+          CASE(options_are_checked_alone_and_against_each_other),
+          CASE(classes_of_one_row_do_not_make_another_give_up_its_rows),
+          CASE(a_wild_value_among_the_held_out_rows_does_not_choose_the_epoch),
+          CASE(no_floating_point_flag_is_left_raised))
