@@ -59,32 +59,6 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
     return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, error);
 }
 
-void glia_maxout_forward(glia_matrix sums, glia_matrix out) {
-    for (size_t row = 0; row < out.rows; row++) {
-        const float *restrict sum = glia_matrix_row(sums, row);
-        float *restrict best = glia_matrix_row(out, row);
-        memcpy(best, sum, out.columns * sizeof *best);
-        for (size_t piece = out.columns; piece < sums.columns; piece += out.columns)
-            for (size_t j = 0; j < out.columns; j++)
-                best[j] = sum[piece + j] > best[j] ? sum[piece + j] : best[j];
-    }
-}
-
-void glia_maxout_backward(glia_matrix sums, glia_matrix out, glia_matrix deltas) {
-    for (size_t row = 0; row < out.rows; row++) {
-        float *restrict sum = glia_matrix_row(sums, row);
-        const float *restrict best = glia_matrix_row(out, row);
-        float *restrict unclaimed = glia_matrix_row(deltas, row);
-        for (size_t piece = 0; piece < sums.columns; piece += out.columns) {
-            for (size_t j = 0; j < out.columns; j++) {
-                const float delta = unclaimed[j];
-                sum[piece + j] = sum[piece + j] == best[j] ? delta : 0;
-                unclaimed[j] = delta - sum[piece + j];
-            }
-        }
-    }
-}
-
 void glia_softmax_backward(glia_matrix out, glia_matrix deltas) {
     for (size_t row = 0; row < out.rows; row++) {
         const float *restrict p = glia_matrix_row(out, row);

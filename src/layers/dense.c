@@ -58,7 +58,7 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
                         pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
                         maxout ? &pass->scratch : &pass->out);
     if (maxout)
-        glia_maxout_forward(pass->scratch, pass->out);
+        pass->engine->kernels->maxout(pass->scratch, pass->out);
     else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
         pass->engine->kernels->softmax(&pass->out);
 }
@@ -68,7 +68,7 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
     const bool maxout = layer->activation == GLIA_MAXOUT;
     const glia_matrix *deltas = maxout ? &pass->scratch : &pass->deltas;
     if (maxout)
-        glia_maxout_backward(pass->scratch, pass->out, pass->deltas);
+        pass->engine->kernels->maxout_back(pass->scratch, pass->out, pass->deltas);
     else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
         glia_softmax_backward(pass->out, pass->deltas);
     if (pass->in_deltas.data)

@@ -75,6 +75,8 @@ typedef struct glia_block {
     size_t row, row_end, column, column_end;
 } glia_block;
 
+typedef void glia_block_kernel(const glia_product *product, const glia_block *block);
+
 /* Scores `outputs` against `targets`, and writes the derivative of each row's loss, times the
  * row's weight and `scale`, to `deltas`. The cross-entropies take logits as their outputs. */
 typedef struct glia_loss_job {
@@ -121,10 +123,14 @@ typedef struct glia_kernels {
     double sparse_below; /* The share of non-zeros in a below which skipping the zeros pays. */
 
     /* One block of a product. */
-    void (*multiply)(const glia_product *product, const glia_block *block);
+    glia_block_kernel *multiply;
     /* The same sums, skipping the zeros of a. That must be a glia_matrix or the transpose of one,
      * and the block's first row a multiple of GLIA_PANEL. */
-    void (*multiply_sparse)(const glia_product *product, const glia_block *block);
+    glia_block_kernel *multiply_sparse;
+    /* For a batch of one padded row: the step of a product of depth 1, and the product with a
+     * transposed tensor, which rounds differently. */
+    glia_block_kernel *step_outer;
+    glia_block_kernel *multiply_back;
     /* out = g(in weights + bias) for one row and contiguous panels. It rounds differently. */
     void (*multiply_row)(const glia_matrix *in, float *weights, const float *bias,
                          glia_pointwise function, const glia_matrix *out);
@@ -133,6 +139,10 @@ typedef struct glia_kernels {
     void (*activate)(glia_pointwise function, glia_matrix values);
     /* deltas *= g', found from g's outputs. */
     void (*derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);
+    /* out = the largest of each unit's pieces, which lie out.columns apart in `sums`. */
+    void (*maxout)(glia_matrix sums, glia_matrix out);
+    /* Overwrites the sums with their deltas: a unit's goes to the first piece that won. */
+    void (*maxout_back)(glia_matrix sums, glia_matrix out, glia_matrix deltas);
     /* `count` is a multiple of GLIA_PANEL. */
     void (*step)(const glia_step *step, float *weights, const float *gradient, size_t count);
     /* Zeroes each number with probability `rate` and scales the rest. One key gives one mask. */

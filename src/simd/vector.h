@@ -209,6 +209,10 @@ void KERNEL(multiply)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_row)(const glia_matrix *in, float *weights, const float *bias,
                           glia_pointwise function, const glia_matrix *out);
+void KERNEL(step_outer)(const glia_product *product, const glia_block *block);
+void KERNEL(multiply_back)(const glia_product *product, const glia_block *block);
+void KERNEL(maxout)(glia_matrix sums, glia_matrix out);
+void KERNEL(maxout_back)(glia_matrix sums, glia_matrix out, glia_matrix deltas);
 size_t KERNEL(count_nonzero)(const float *row, size_t count);
 void KERNEL(activate)(glia_pointwise function, glia_matrix values);
 void KERNEL(derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);

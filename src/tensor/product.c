@@ -6,7 +6,7 @@ enum { BLOCK_ROWS = 288 };
 /* A product cut into blocks. No sum is shared between them, so the cut changes no bit. */
 typedef struct product_job {
     const glia_product *product;
-    void (*multiply)(const glia_product *product, const glia_block *block);
+    glia_block_kernel *multiply;
     size_t block_rows, block_columns, row_blocks;
 } product_job;
 
@@ -42,6 +42,12 @@ static bool is_worth_skipping(const glia_kernels *kernels, const glia_product *p
     return (double)nonzero < kernels->sparse_below * SAMPLE * (double)a->columns;
 }
 
+static glia_block_kernel *dense_kernel(const glia_kernels *kernels, const glia_product *product) {
+    if (product->depth == 1 && product->finish == GLIA_FINISH_STEP)
+        return kernels->step_outer;
+    return product->rows == 1 && product->b_transposed ? kernels->multiply_back : kernels->multiply;
+}
+
 /* Threads divide the columns first: each then keeps its own weights from product to product. */
 static void multiply(const glia_engine *engine, const glia_product *product, const glia_matrix *a) {
     const glia_kernels *kernels = engine->kernels;
@@ -49,7 +55,8 @@ static void multiply(const glia_engine *engine, const glia_product *product, con
     const size_t threads = glia_engine_threads_for(
         engine, glia_times(product->rows * product->depth, glia_max(product->columns, GLIA_PANEL)));
     product_job job = {.product = product,
-                       .multiply = sparse ? kernels->multiply_sparse : kernels->multiply};
+                       .multiply =
+                           sparse ? kernels->multiply_sparse : dense_kernel(kernels, product)};
     if (threads == 1 && product->rows <= BLOCK_ROWS) {
         job.multiply(product, &(glia_block){0, product->rows, 0, product->columns});
         return;

@@ -34,7 +34,8 @@ class Contestant:
     accuracies: list[float] = field(default_factory=list)
 
     def measure(self) -> None:
-        speed, accuracy = map(float, run(self.command, self.table).split())
+        seed = str(len(self.speeds))
+        speed, accuracy = map(float, run([*self.command, seed], self.table).split())
         self.speeds.append(speed)
         self.accuracies.append(accuracy)
 
@@ -98,7 +99,7 @@ class Bench:
         workload = WORKLOADS[name]
         prepare(self.stem(workload.network.data))
         if workload.predict_batch:
-            run(self.glia_command(workload.network, None))
+            run([*self.glia_command(workload.network, None), "0"])
         command = self.glia_command(workload.network, workload.predict_batch)
         ours = [Contestant(f"glia, {table}", command, table) for table in peaks]
         theirs = self.peers(name) if self.with_peers else []

@@ -1,8 +1,9 @@
 /* glia's side of the benchmark, through the public API. Prints rows per second and test accuracy.
  *
- *   glia_worker train DATA MODEL BATCH LAYERS EPOCHS
- *   glia_worker predict DATA MODEL BATCH
- */
+ *   glia_worker train DATA MODEL BATCH LAYERS EPOCHS SEED
+ *   glia_worker predict DATA MODEL BATCH SEED
+ *
+ * Every contestant takes the seed last, whether it needs one or not. */
 #include "timing.h"
 
 #include <glia.h>
@@ -42,10 +43,10 @@ static void write_weights(const glia_model *model, const char *stem) {
 /* The clock runs over the whole fit, with its checks, its set-up and its threads' start. */
 static void train(char **argv, labelled test) {
     const labelled set = read_labelled(argv[2], "train_x", "train_y");
-    const char *const settings[][2] = {{"task", "classification"}, {"scale", "none"},
-                                       {"optimizer", "adam"},      {"learning-rate", "0.001"},
-                                       {"schedule", "constant"},   {"batch", argv[4]},
-                                       {"layers", argv[5]},        {"epochs", argv[6]}};
+    const char *const settings[][2] = {
+        {"task", "classification"}, {"scale", "none"},        {"optimizer", "adam"},
+        {"learning-rate", "0.001"}, {"schedule", "constant"}, {"batch", argv[4]},
+        {"layers", argv[5]},        {"epochs", argv[6]},      {"seed", argv[7]}};
     glia_options options = glia_options_default();
     glia_error error;
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
@@ -90,8 +91,8 @@ static void predict(char **argv, labelled test) {
 }
 
 int main(int argc, char **argv) {
-    const bool trains = argc == 7 && strcmp(argv[1], "train") == 0;
-    require(trains || argc == 5, "see the top of glia_worker.c for the arguments");
+    const bool trains = argc == 8 && strcmp(argv[1], "train") == 0;
+    require(trains || argc == 6, "see the top of glia_worker.c for the arguments");
     const labelled test = read_labelled(argv[2], "test_x", "test_y");
     (trains ? train : predict)(argv, test);
     free_labelled(test);

@@ -1,4 +1,4 @@
-"""The Python peers. `peers.py WORKLOAD DATA MODEL THREADS` prints rows per second and accuracy."""
+"""The Python peers. `peers.py WORKLOAD DATA MODEL THREADS SEED` prints rows/s and accuracy."""
 
 import sys
 import time
@@ -9,13 +9,13 @@ from workloads import WORKLOADS, Network, load
 MEASURING_SECONDS = 1.0
 
 
-def train_torch(network: Network, stem: str, threads: int) -> tuple[float, float]:
+def train_torch(network: Network, stem: str, threads: int, seed: int) -> tuple[float, float]:
     """Times the epochs alone, after a warm-up, with fused Adam and the data in memory."""
     import torch
 
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     x, y = map(torch.from_numpy, load(stem, "train"))
     activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh, "sigmoid": torch.nn.Sigmoid}
 
@@ -83,13 +83,13 @@ def predict_onnx(graph: bytes, batch: int, stem: str, threads: int) -> tuple[flo
     return rows / (time.perf_counter() - start), float(np.mean(predicted[: len(y)] == y))
 
 
-def main(name: str, stem: str, model: str, threads: str) -> None:
+def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
     workload = WORKLOADS[name]
     if workload.predict_batch:
         graph = onnx_graph(workload.network, model, workload.predict_batch)
         print(*predict_onnx(graph, workload.predict_batch, stem, int(threads)))
     else:
-        print(*train_torch(workload.network, stem, int(threads)))
+        print(*train_torch(workload.network, stem, int(threads), int(seed)))
 
 
 if __name__ == "__main__":

@@ -176,13 +176,12 @@ TEST(every_edge_of_the_dense_tile) {
     }
 }
 
-TEST(every_edge_of_the_one_row_tile) {
+TEST(every_edge_of_the_one_row_kernels) {
     const size_t depths[] = {1, 31, 32, 63, 64, 65, 150};
     FOR_EACH_TABLE (kernels) {
         for (size_t width = 1; width <= kernels->sparse_columns + GLIA_PANEL + 1; width++) {
             for (size_t i = 0; i < COUNT(depths); i++) {
-                const layer_case at = make_case(kernels, 1, depths[i], width, (double)below(3) / 2);
-                check_forward(&at);
+                check_all(kernels, 1, depths[i], width, (double)below(3) / 2);
             }
         }
     }
@@ -240,6 +239,6 @@ TEST(threads_and_skipped_zeros_change_no_bit) {
     }
 }
 
-RUN_TESTS(CASE(every_edge_of_the_dense_tile), CASE(every_edge_of_the_one_row_tile),
+RUN_TESTS(CASE(every_edge_of_the_dense_tile), CASE(every_edge_of_the_one_row_kernels),
           CASE(every_edge_of_the_sparse_tile), CASE(products_longer_than_a_block_in_each_direction),
           CASE(threads_and_skipped_zeros_change_no_bit))
