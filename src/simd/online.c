@@ -27,7 +27,7 @@ void KERNEL(step_outer)(const glia_product *product, const glia_block *block) {
 INLINE vec sum_each(vec sums[LANES]) {
     GLIA_UNROLL
     for (int level = 0; level < __builtin_ctz(LANES); level++) {
-        const ivec is_upper = (vec_lane_numbers() & 1 << level) != 0;
+        const ivec is_upper = ((uvec)vec_lane_numbers() & 1U << level) != 0;
         GLIA_UNROLL
         for (size_t i = 0; i < LANES / 2; i++)
             if (i < (size_t)LANES >> (level + 1))

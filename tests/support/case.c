@@ -102,14 +102,22 @@ int begin_case(void **state) {
     return 0;
 }
 
-int end_case(void **state) {
-    (void)state;
-    while (latest) {
+const void *keeping_mark(void) {
+    return latest;
+}
+
+void release_since(const void *mark) {
+    while (latest && latest != mark) {
         kept *entry = latest;
         latest = entry->next;
         entry->release(entry->object);
         free(entry);
     }
+}
+
+int end_case(void **state) {
+    (void)state;
+    release_since(NULL);
     setlocale(LC_ALL, "C");
     if (allocated.live_blocks > 0)
         print_error("%zu blocks were never freed\n", allocated.live_blocks);

@@ -84,6 +84,10 @@ glia_predictions *keep_predictions(glia_predictions *object);
 glia_scores *keep_scores(glia_scores *object);
 void keep(void *object, void (*release)(void *object));
 
+/* For long sweeps: frees all that has been kept since the mark. */
+const void *keeping_mark(void);
+void release_since(const void *mark);
+
 /* Options from text such as "epochs=3 layers=8:tanh". */
 glia_options *options_of(const char *settings);
 

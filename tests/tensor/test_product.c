@@ -157,11 +157,13 @@ static void check_fused_step(const layer_case *at) {
 
 static void check_all(const glia_kernels *kernels, size_t rows, size_t inputs, size_t units,
                       double density) {
+    const void *mark = keeping_mark();
     const layer_case at = make_case(kernels, rows, inputs, units, density);
     check_forward(&at);
     check_backward(&at);
     check_gradient(&at);
     check_fused_step(&at);
+    release_since(mark);
 }
 
 /* Each size is the tile's rows in one product and its columns in another. */
