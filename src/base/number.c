@@ -187,7 +187,7 @@ void glia_vformat(char *out, size_t size, const char *format, va_list arguments)
     /* uselocale acts on this thread alone, and a null locale only asks for the present one. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t callers = uselocale(plain);
-    (void)vsnprintf(out, size, format, arguments); // NOLINT(*-valist.*): the caller starts it.
+    (void)vsnprintf(out, size, format, arguments);
     uselocale(callers);
     if (plain)
         freelocale(plain);

@@ -53,9 +53,9 @@ INLINE vec dot_rows(const glia_product *product, size_t first, size_t count) {
 
 void KERNEL(multiply_back)(const glia_product *product, const glia_block *block) {
     for (size_t column = block->column; column < block->column_end; column += LANES) {
-        const size_t left = block->column_end - column;
+        const size_t count = block->column_end - column;
         vec sum =
-            left >= LANES ? dot_rows(product, column, LANES) : dot_rows(product, column, left);
+            count >= LANES ? dot_rows(product, column, LANES) : dot_rows(product, column, count);
         if (product->finish == GLIA_FINISH_DERIVE)
             sum = vec_derive(product->function, vec_load(product->outputs + column), sum);
         vec_store(product->c.data + column, sum);

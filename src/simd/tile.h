@@ -21,7 +21,7 @@ INLINE size_t sum_offset(const glia_panels *c, size_t i, size_t vectors) {
 
 #define FOR_EACH_SUM(i, rows, vectors)                                                             \
     GLIA_UNROLL                                                                                    \
-    for (size_t i = 0; (i) < (rows) * (vectors); (i)++)
+    for (size_t i = 0; (i) < (size_t)(rows) * (size_t)(vectors); (i)++)
 
 /* Calls function(..., size) with the size, from 1 to `most` <= 8, as a constant. A loop over the
  * sizes would not do: Clang unrolls it too late to keep the sums in registers. */
