@@ -14,7 +14,8 @@ set(glia_tests "ON" PARENT_SCOPE)
 
 add_library(glia_test_support STATIC support/case.c support/makers.c)
 glia_set_up(glia_test_support)
-target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${GLIA_CMOCKA_HEADERS})
+target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
+                           ${GLIA_CMOCKA_HEADERS})
 target_link_libraries(glia_test_support PUBLIC glia ${GLIA_CMOCKA} ZLIB::ZLIB Threads::Threads m)
 
 # AVX-512's tile shapes in portable code, so that they are tested on any processor.
@@ -24,7 +25,8 @@ glia_add_kernels(wide 16 -O1 -Wno-psabi)
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 if(NOT EXISTS ${locales}/cs_CZ.UTF-8/LC_NUMERIC)
   file(MAKE_DIRECTORY ${locales})
-  execute_process(COMMAND localedef -i cs_CZ -f UTF-8 ${locales}/cs_CZ.UTF-8 OUTPUT_QUIET ERROR_QUIET)
+  execute_process(COMMAND localedef -i cs_CZ -f UTF-8 ${locales}/cs_CZ.UTF-8
+                  OUTPUT_QUIET ERROR_QUIET)
 endif()
 
 # tests/FOLDER/test_NAME.c is the test FOLDER/NAME.
