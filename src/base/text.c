@@ -20,8 +20,12 @@ glia_span glia_span_trim(glia_span text) {
     return text;
 }
 
+bool glia_span_equals(glia_span a, glia_span b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
 bool glia_span_is(glia_span text, const char *word) {
-    return strlen(word) == text.length && memcmp(text.start, word, text.length) == 0;
+    return glia_span_equals(text, glia_span_of(word));
 }
 
 static bool same_in_any_case(glia_span a, glia_span b) {

@@ -24,6 +24,7 @@ static inline char glia_lower(char c) {
 
 glia_span glia_span_of(const char *text);
 glia_span glia_span_trim(glia_span text); /* Drops spaces and tabs at both ends. */
+bool glia_span_equals(glia_span a, glia_span b);
 bool glia_span_is(glia_span text, const char *word);
 bool glia_span_is_any_case(glia_span text, const char *word); /* ASCII letters only. */
 

@@ -27,8 +27,7 @@ struct glia_data {
     glia_arena arena;
     const char *name; /* For messages. */
     const char *format;
-    const char
-        *missing; /* The further spellings of a missing cell that it was read with, or NULL. */
+    const char *missing; /* The further spellings that it was read with, or NULL. */
     bool is_file;
     bool inputs_only; /* The caller said that none of its columns is a target. */
     size_t rows, columns, target_columns;

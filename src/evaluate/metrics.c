@@ -122,6 +122,15 @@ typedef struct tables {
     float *room;
 } tables;
 
+/* Two classes have one curve. It is taken from the second, as 1 - p loses a small p's digits. */
+static void fill_roc_auc(const glia_class_results *results, tables into) {
+    const bool two = results->classes == 2;
+    for (size_t k = two ? 1 : 0; k < results->classes; k++)
+        into.classes[k].roc_auc = area_under_roc(results, k, into.room);
+    if (two)
+        into.classes[0].roc_auc = into.classes[1].roc_auc;
+}
+
 static void fill_scores(glia_scores *scores, const glia_class_results *results, tables into) {
     const size_t count = results->classes;
     size_t correct = 0;
@@ -138,18 +147,16 @@ static void fill_scores(glia_scores *scores, const glia_class_results *results, 
     for (size_t k = 0; k < count; k++) {
         const size_t hits = into.confusion[k * count + k];
         const size_t rows = into.classes[k].rows;
-        into.classes[k] = (glia_class_scores){
-            results->labels[k],
-            rows,
-            ratio(hits, into.predictions[k]),
-            ratio(hits, rows),
-            ratio(2 * hits, rows + into.predictions[k]),
-            results->probabilities ? area_under_roc(results, k, into.room) : (double)NAN};
+        into.classes[k] = (glia_class_scores){results->labels[k],
+                                              rows,
+                                              ratio(hits, into.predictions[k]),
+                                              ratio(hits, rows),
+                                              ratio(2 * hits, rows + into.predictions[k]),
+                                              NAN};
         correct += hits;
     }
-    /* Two classes have one curve, but 1 - p has lost the digits of a small p. */
-    if (count == 2)
-        into.classes[0].roc_auc = into.classes[1].roc_auc;
+    if (results->probabilities)
+        fill_roc_auc(results, into);
     if (scores->rows == 0)
         return;
     scores->accuracy = ratio(correct, scores->rows);

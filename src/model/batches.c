@@ -1,7 +1,5 @@
 #include "model/batches.h"
 
-#include "base/float_mode.h"
-
 /* A small network stays in the cache, and so do its short batches. The weights of a large one
  * come from afar for every batch, so its batches are long. */
 enum { SMALL_NETWORK = 1 << 17, SHORT_BATCH = 64, LONG_BATCH = 256 };
@@ -58,8 +56,6 @@ void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const f
     const bool by_batch =
         batch_threads(batches->engine, &batches->model->network, rows, capacity) > 1;
     batches->inner.pool = by_batch ? NULL : batches->engine->pool;
-    const glia_float_mode callers = glia_float_mode_enter();
     glia_pool_run(by_batch ? batches->engine->pool : NULL, glia_divide_up(rows, capacity),
                   run_batch, &job);
-    glia_float_mode_set(callers);
 }

@@ -20,7 +20,7 @@ bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engin
 /* Takes the network's outputs for the rows from `first` on. Threads call it at once. */
 typedef void glia_consumer(void *user, size_t first, glia_matrix outputs);
 
-/* `floats` is as in glia_rows. */
+/* `floats` is as in glia_rows. Callers set the kernels' floating-point mode. */
 void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const float *floats,
                       size_t rows, glia_consumer *consume, void *user);
 

@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "base/error.h"
+#include "data/categories.h"
 
 glia_model *glia_model_empty(glia_context *context, glia_error *error) {
     glia_model *model = glia_new_object(context, sizeof *model, error);
@@ -63,8 +64,7 @@ const glia_schema *glia_model_schema(const glia_model *model) {
 
 float glia_model_category(const glia_model *model, size_t input, const char *text) {
     const glia_field *field = glia_side_field(&model->schema.inputs, input);
-    const size_t index =
-        field && text ? glia_dictionary_match(&field->categories, glia_span_of(text)) : SIZE_MAX;
+    const size_t index = field && text ? glia_find_category(field, glia_span_of(text)) : SIZE_MAX;
     return index == SIZE_MAX ? NAN : (float)index;
 }
 

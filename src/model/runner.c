@@ -94,6 +94,8 @@ bool glia_runner_run_batch(glia_runner *runner, const float *inputs, size_t rows
         return false;
     destination to = {.schema = &runner->model->schema};
     to.rows = outputs;
+    const glia_float_mode callers = glia_float_mode_enter();
     glia_batches_run(&runner->batches, &runner->inputs, inputs, rows, decode_batch, &to);
+    glia_float_mode_set(callers);
     return true;
 }

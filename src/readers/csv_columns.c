@@ -26,8 +26,7 @@ void glia_csv_count(glia_csv_column *column, glia_cell_kind kind, double value, 
     } else if (kind == GLIA_CELL_WORD) {
         if (column->words++ == 0)
             column->word = cell;
-        column->top_repeats += cell.text.length == column->top.length &&
-                               memcmp(cell.text.start, column->top.start, cell.text.length) == 0;
+        column->top_repeats += glia_span_equals(cell.text, column->top);
     }
 }
 

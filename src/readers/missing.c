@@ -2,8 +2,6 @@
 
 #include "base/number.h"
 
-#include <string.h>
-
 static const char *const usual[] = {"NA",   "na",   "N/A",  "n/a", "NaN",  "nan", "NAN",
                                     "-nan", "NULL", "null", "?",   "#N/A", "<NA>"};
 
@@ -24,7 +22,7 @@ bool glia_has_usually_missing(const glia_dictionary *categories) {
 bool glia_lists_word(const char *list, glia_span word) {
     glia_span rest = glia_span_of(list);
     for (glia_span item; glia_span_next(&rest, ',', &item);)
-        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0)
+        if (glia_span_equals(item, word))
             return true;
     return false;
 }
