@@ -16,6 +16,8 @@ endif()
 glia_add_example(and)
 glia_add_example(or)
 glia_add_example(xor)
+glia_add_example(memory)
+glia_add_example(encoder)
 glia_add_example(own_loop)
 glia_add_example(table ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-train.csv
                  ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-test.csv)

@@ -142,13 +142,13 @@ typedef struct glia_read_options {
 
 glia_read_options glia_read_options_default(void);
 
-/* Reads CSV, IDX or NPY, gzipped or not. The content tells which. */
+/* Reads CSV, IDX, NPY or FANN's training data, gzipped or not. The content tells which. */
 glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
                           glia_error *error);
 void glia_data_free(glia_data *data);
 
 typedef struct glia_data_info {
-    const char *format; /* "csv", "idx", "npy" or "arrays". */
+    const char *format; /* "csv", "idx", "npy", "fann" or "arrays". */
     size_t rows;
     size_t columns;        /* Those of the targets included. */
     size_t target_columns; /* The last columns, if targets were given apart from the inputs. */
@@ -176,7 +176,12 @@ glia_column_summary glia_data_column(const glia_data *data, size_t index);
 
 /* ---- Training options ----------------------------------------------------------------------- */
 
-typedef enum glia_task { GLIA_TASK_AUTO, GLIA_CLASSIFICATION, GLIA_REGRESSION } glia_task;
+typedef enum glia_task {
+    GLIA_TASK_AUTO,
+    GLIA_CLASSIFICATION,
+    GLIA_REGRESSION,
+    GLIA_RECONSTRUCTION /* The targets are the inputs themselves, numbers and text alike. */
+} glia_task;
 
 typedef enum glia_scale {
     GLIA_SCALE_AUTO, /* Divides byte images by 255 and standardises the rest. */
@@ -192,26 +197,31 @@ typedef enum glia_activation {
     GLIA_TANH,
     GLIA_RELU,
     GLIA_LEAKY_RELU,
-    GLIA_BIPOLAR_STEP, /* +1 above zero, else -1. Passes errors back unchanged. */
+    GLIA_BIPOLAR_STEP, /* +1 above zero, else -1. Both steps pass errors back unchanged. */
+    GLIA_BINARY_STEP,  /* 1 above zero, else 0. */
     GLIA_MAXOUT,
     GLIA_SOFTMAX
 } glia_activation;
 
-/* Each loss is summed over the outputs and averaged over the rows; y is the target, o the output.
- */
+/* Each loss is summed over the outputs and averaged over the rows. y is the target, o the output,
+ * and s the sum that the output's activation acts on. */
 typedef enum glia_loss {
     GLIA_LOSS_AUTO,
-    GLIA_LOSS_SQUARED,    /* (y - o)^2 / 2 */
-    GLIA_LOSS_HUBER,      /* The same, but linear past huber_delta. */
-    GLIA_LOSS_BINARY,     /* -y ln o - (1 - y) ln(1 - o), on sigmoid outputs. */
-    GLIA_LOSS_CATEGORICAL /* -y ln o, on softmax outputs. */
+    GLIA_LOSS_SQUARED,     /* (y - o)^2 / 2 */
+    GLIA_LOSS_HUBER,       /* The same, but linear past huber_delta. */
+    GLIA_LOSS_BINARY,      /* -y ln o - (1 - y) ln(1 - o), on sigmoid outputs. */
+    GLIA_LOSS_CATEGORICAL, /* -y ln o, on softmax outputs. */
+    GLIA_LOSS_WIDROW_HOFF, /* (y - s)^2 / 2, on bipolar steps. */
+    GLIA_LOSS_HEBB,        /* -y s, on bipolar steps. */
+    GLIA_LOSS_WINNER /* 1 if another class's step has the largest sum; moves only those two. */
 } glia_loss;
 
 typedef enum glia_init {
     GLIA_INIT_AUTO, /* He for the ReLUs, Glorot for the rest. */
     GLIA_INIT_GLOROT,
     GLIA_INIT_HE,
-    GLIA_INIT_UNIFORM /* Weights and biases in (-init_range, init_range). */
+    GLIA_INIT_UNIFORM, /* Weights and biases in (-init_range, init_range). */
+    GLIA_INIT_ZERO
 } glia_init;
 
 typedef enum glia_optimizer {
@@ -219,8 +229,35 @@ typedef enum glia_optimizer {
     GLIA_SGD,
     GLIA_MOMENTUM,
     GLIA_ADAM,
-    GLIA_ADAMW
+    GLIA_ADAMW,
+    GLIA_NESTEROV,
+    GLIA_RMSPROP,
+    GLIA_RPROP, /* iRPROP-. This and L-BFGS take all the rows in each step. */
+    GLIA_LBFGS
 } glia_optimizer;
+
+typedef enum glia_solver {
+    GLIA_SOLVER_AUTO,
+    GLIA_SOLVER_LEAST_SQUARES,
+    GLIA_SOLVER_LBFGS,
+    GLIA_SOLVER_SGD /* Steps on batches, with any optimiser that takes them. */
+} glia_solver;
+
+/* How the units of a single layer share more than two classes. */
+typedef enum glia_multiclass {
+    GLIA_MULTICLASS_AUTO,
+    GLIA_MULTICLASS_ONE_VS_REST, /* Each learns its own class against the rest. */
+    GLIA_MULTICLASS_SOFTMAX,     /* Logistic regression on the categorical cross-entropy. */
+    GLIA_MULTICLASS_WINNER       /* A perceptron that learns only when the wrong sum is largest. */
+} glia_multiclass;
+
+/* Which weights a perceptron ends with. */
+typedef enum glia_variant {
+    GLIA_VARIANT_AUTO,
+    GLIA_VARIANT_PLAIN,   /* The last. */
+    GLIA_VARIANT_POCKET,  /* Those that got the fewest training rows wrong. */
+    GLIA_VARIANT_AVERAGED /* Their mean over all the steps. */
+} glia_variant;
 
 typedef enum glia_schedule {
     GLIA_SCHEDULE_AUTO,
@@ -248,6 +285,10 @@ typedef struct glia_progress {
 typedef struct glia_options {
     uint32_t initialised;
 
+    /* Makes the defaults those of a calculation on paper: no scaling, shuffling, decay or schedule,
+     * one row at a time, and sigmoid units on the squared error. See docs/models.md. */
+    glia_switch textbook;
+
     /* Columns are listed by name, or by position from 1, with commas between. */
     const char *target; /* Default: the targets given apart, or else the last column. */
     const char *ignore;
@@ -264,6 +305,12 @@ typedef struct glia_options {
     double init_range;
     size_t seed;
 
+    glia_solver solver;         /* Linear and logistic regression. */
+    glia_multiclass multiclass; /* Logistic regression and the perceptron. */
+    glia_variant variant;       /* The perceptron. */
+    size_t associations;        /* The perceptron: fixed random units before the learnt ones. */
+    double noise;               /* The autoencoder: the deviation of the noise that it removes. */
+
     glia_loss loss;
     double huber_delta;
     glia_optimizer optimizer;
@@ -271,6 +318,7 @@ typedef struct glia_options {
     double momentum;
     double beta1, beta2, epsilon;
     double weight_decay; /* Never applied to biases. */
+    double l2; /* Adds l2 |w|^2 / 2 to the sum of the rows' losses: ridge's alpha, or 1 / C. */
 
     glia_schedule schedule;
     size_t step_epochs; /* The step schedule multiplies the rate by step_factor this often. */
@@ -281,6 +329,7 @@ typedef struct glia_options {
     size_t epochs;     /* Set alone, runs exactly this many on all rows. */
     double stop_loss;  /* Stop when an epoch's loss is at most this. */
     double min_change; /* Stop when the loss moves by less than this between epochs. */
+    double tolerance;  /* L-BFGS: stop when a step gains less than this share of the objective. */
     double validation; /* The fraction of rows to hold out; the best weights are kept. */
     const glia_data *validation_data; /* Or your own rows. */
     size_t patience;                  /* Epochs to wait for a better validation loss. */
@@ -303,7 +352,7 @@ bool glia_options_set(glia_options *options, const char *name, const char *value
 
 typedef struct glia_option_info {
     const char *name;
-    const char *values; /* A placeholder, "N", or the choices, "sgd|momentum|adam|adamw". */
+    const char *values; /* A placeholder, "N"; the choices, "no|yes"; or "" for a plain switch. */
     const char *help;
 } glia_option_info;
 
@@ -318,9 +367,37 @@ const glia_option_info *glia_option_describe(size_t index);
 /* A multilayer perceptron, for classes or numbers. */
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error);
 
-/* Rosenblatt's perceptron: bipolar step units trained by w += rate (y - o) x. */
+/* Single layers of step units, for classes; docs/models.md describes each. y is the target, o the
+ * output, and s the sum. */
+
+/* Rosenblatt's perceptron: w += rate (y - o) x, until no row is wrong. Whether that came about is
+ * in glia_model_info's `mistakes`. */
 glia_model *glia_fit_perceptron(const glia_data *data, const glia_options *options,
                                 glia_error *error);
+
+/* ADALINE, by Widrow and Hoff's rule: w += rate (y - s) x. */
+glia_model *glia_fit_adaline(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* Hebb's rule: w += rate y x. With the task GLIA_RECONSTRUCTION it stores the rows, which hold two
+ * different numbers, and predicts the stored row that a noisy or incomplete one resembles. */
+glia_model *glia_fit_hebb(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* Linear regression, by default by least squares. */
+glia_model *glia_fit_linear(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* Logistic regression for two or more classes, by default by L-BFGS. */
+glia_model *glia_fit_logistic(const glia_data *data, const glia_options *options,
+                              glia_error *error);
+
+/* A network that learns to give its inputs back through its narrowest layer, the code. It uses
+ * every column but targets that were given apart. */
+glia_model *glia_fit_autoencoder(const glia_data *data, const glia_options *options,
+                                 glia_error *error);
+
+/* The halves of an autoencoder, as models of their own: from the columns to the code, and from the
+ * code back to the columns. They keep nothing of `model` but its context. */
+glia_model *glia_model_encoder(const glia_model *model, glia_error *error);
+glia_model *glia_model_decoder(const glia_model *model, glia_error *error);
 
 void glia_model_free(glia_model *model);
 
@@ -328,9 +405,12 @@ typedef struct glia_predictions {
     size_t rows;
     size_t targets;
     const double *values;       /* rows x targets, in your units; NaN for a class that is text. */
-    const char *const *labels;  /* rows x targets; NULL for regression. */
+    const char *const *labels;  /* rows x targets; NULL for regression, and for each number. */
     size_t classes;             /* Over all targets, in the order of glia_model_target. */
     const float *probabilities; /* rows x classes; NULL unless asked for. */
+    /* Where the targets are the inputs, each row's squared error in encoded units, divided by its
+     * cells that are not missing. Otherwise NULL. */
+    const double *errors;
 } glia_predictions;
 
 /* Columns are matched by name, or by position where either side has no names. The predictions
@@ -357,6 +437,7 @@ typedef struct glia_scores {
     double accuracy, log_loss;
     double precision, recall, f1, roc_auc; /* Unweighted means over the classes. */
     double rmse, mae, r2;
+    double reconstruction_error; /* The mean of glia_predictions' `errors`. */
 
     size_t class_count;
     const glia_class_scores *classes;
@@ -395,7 +476,8 @@ typedef enum glia_stop {
     GLIA_STOP_LOSS,       /* The loss reached stop_loss. */
     GLIA_STOP_MIN_CHANGE, /* The loss moved by less than min_change. */
     GLIA_STOP_VALIDATION, /* The patience ran out. */
-    GLIA_STOP_CALLBACK    /* The progress callback returned false. */
+    GLIA_STOP_CALLBACK,   /* The progress callback returned false. */
+    GLIA_STOP_CONVERGED   /* A solver found the minimum. */
 } glia_stop;
 
 /* The reason in words. The text is static. */
@@ -411,12 +493,13 @@ typedef struct glia_setting {
 } glia_setting;
 
 typedef struct glia_model_info {
-    const char *kind; /* "mlp", "perceptron", or "network" from glia_model_new. */
+    const char *kind; /* As in glia_fit_KIND; or "network", "logic", "encoder" or "decoder". */
     glia_task task;
     bool has_probabilities;
-    size_t inputs;  /* Columns, before encoding. */
-    size_t targets; /* Columns. */
-    size_t outputs; /* What a runner returns: a number per target, or a score per class. */
+    bool has_coefficients; /* It is a single layer of sums. */
+    size_t inputs;         /* Columns, before encoding. */
+    size_t targets;        /* Columns. */
+    size_t outputs;        /* What a runner returns: a number per target, or a score per class. */
     size_t layers;
     size_t parameters;
 
@@ -425,6 +508,7 @@ typedef struct glia_model_info {
     size_t training_rows, validation_rows;
     size_t epochs;
     size_t best_epoch; /* From 1: the one whose weights were kept; 0 without validation. */
+    size_t mistakes;   /* Training rows that step units get wrong; GLIA_AUTO for other models. */
     const glia_epoch *history;
     size_t setting_count;
     const glia_setting *settings; /* Every option, whether you or glia chose it. */
@@ -451,11 +535,60 @@ bool glia_model_get_weights(const glia_model *model, size_t layer, float *weight
 bool glia_model_set_weights(glia_model *model, size_t layer, const float *weights,
                             const float *biases, glia_error *error);
 
+/* A column and, for text, one of its values. */
+typedef struct glia_term {
+    size_t column;        /* For glia_model_input or glia_model_target. */
+    const char *name;     /* NULL where the data had no names. */
+    const char *category; /* NULL for a number. */
+} glia_term;
+
+/* Output j is intercepts[j] plus the sum of values[i * output_count + j] times input i, in your
+ * units; a category counts 1 where it is present. That is the prediction of linear regression, the
+ * log-odds of a class in logistic regression, and otherwise the sum that a unit acts on. */
+typedef struct glia_coefficients {
+    size_t input_count, output_count;
+    const glia_term *inputs, *outputs;
+    const double *values, *intercepts;
+} glia_coefficients;
+
+/* For a model of one dense layer. The names point into the model, so free these first. */
+glia_coefficients *glia_model_coefficients(const glia_model *model, glia_error *error);
+void glia_coefficients_free(glia_coefficients *coefficients);
+
+/* One input's `output_count` coefficients, or NULL if there is no such input. `category` is NULL
+ * for a number. */
+const double *glia_coefficients_find(const glia_coefficients *coefficients, const char *name,
+                                     const char *category);
+
+/* ---- Threshold logic ------------------------------------------------------------------------ */
+
+/* Exact networks of McCulloch-Pitts neurons, with no training. Inputs and outputs are 0 or 1. */
+
+/* One neuron, which fires when the weighted sum of its inputs reaches the threshold. */
+glia_model *glia_logic_neuron(glia_context *context, const double *weights, size_t inputs,
+                              double threshold, glia_error *error);
+
+typedef enum glia_gate { GLIA_GATE_AND, GLIA_GATE_OR, GLIA_GATE_NOT } glia_gate;
+
+/* One neuron. NOT fires when none of its inputs does. */
+glia_model *glia_logic_gate(glia_context *context, glia_gate gate, size_t inputs,
+                            glia_error *error);
+
+/* `table` is 2^inputs x outputs, for at most 20 inputs. Row r is for the inputs that spell r in
+ * binary, the first being the highest bit. */
+glia_model *glia_logic_table(glia_context *context, const bool *table, size_t inputs,
+                             size_t outputs, glia_error *error);
+
+/* A formula in disjunctive normal form, such as "a & !b | !a & b". `inputs` names the inputs in
+ * order, "a,b"; NULL takes them as they first appear. */
+glia_model *glia_logic_formula(glia_context *context, const char *formula, const char *inputs,
+                               glia_error *error);
+
 /* ---- Level 2: your own network and loop ----------------------------------------------------- */
 
 /* A network that takes and returns numbers as they are. `layers` ends with the output layer, as
  * in "8:tanh,1:sigmoid"; there a bare number is linear. It knows no classes, so its task is
- * regression and a softmax takes one-hot targets. Takes init, init_range and seed. */
+ * regression and a softmax takes one-hot targets. Takes init, init_range, seed and textbook. */
 glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
                            const glia_options *options, glia_error *error);
 
@@ -466,9 +599,10 @@ bool glia_model_train(glia_model *model, const glia_data *data, const glia_optio
                       glia_error *error);
 
 /* A trainer changes `model` in place and must be freed before it. It takes the options of the
- * loss and the optimiser, with the defaults of glia_model_train, and seed. Inputs are those of a
- * runner. Targets are rows x targets: in your units, or the index of a class if the model was
- * fitted to classes. Between calls, runners may use the model as it stands. */
+ * loss and the optimiser, with the defaults of glia_model_train, and seed and textbook; L-BFGS
+ * needs glia_model_train. Inputs are those of a runner. Targets are rows x targets: in your units,
+ * or the index of a class if the model was fitted to classes. Between calls, runners may use the
+ * model as it stands. */
 glia_trainer *glia_trainer_new(glia_model *model, const glia_options *options, glia_error *error);
 void glia_trainer_free(glia_trainer *trainer);
 
@@ -506,11 +640,16 @@ void glia_runner_free(glia_runner *runner);
 /* Takes one finite value or NaN per input column, in your units; a text column takes the result
  * of glia_model_category. Returns info.outputs values, valid until the runner's next call: the
  * targets in your units, or a score per class, which is a probability if the model has them.
- * Allocates nothing, takes no lock and starts no thread. */
+ * A reconstruction is laid out as the inputs are. Allocates nothing, takes no lock and starts no
+ * thread. */
 const float *glia_runner_run(glia_runner *runner, const float *inputs);
 
 /* The same for a model of classes: returns the label of its first target. NULL for regression. */
 const char *glia_runner_classify(glia_runner *runner, const float *inputs);
+
+/* The same for a model whose targets are its inputs: returns the row's reconstruction error, as in
+ * glia_predictions. NaN for other models. */
+double glia_runner_error(glia_runner *runner, const float *inputs);
 
 /* Runs many rows into `outputs` (rows x info.outputs), on several threads if that pays. The first
  * call allocates scratch memory, whose size does not depend on `rows`. */

@@ -12,7 +12,7 @@ if(NOT GLIA_CMOCKA OR NOT GLIA_CMOCKA_HEADERS)
 endif()
 set(glia_tests "ON" PARENT_SCOPE)
 
-add_library(glia_test_support STATIC support/case.c support/makers.c)
+add_library(glia_test_support STATIC support/case.c support/checks.c support/makers.c)
 glia_set_up(glia_test_support)
 target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
                            ${GLIA_CMOCKA_HEADERS})

@@ -181,3 +181,8 @@ void glia_pool_run(glia_pool *pool, size_t count, glia_task_function *function, 
         wait_a_moment(waited);
     atomic_store_explicit(&pool->busy, false, memory_order_release);
 }
+
+void glia_pool_await(const atomic_size_t *turn, size_t value) {
+    for (unsigned waited = 0; atomic_load(turn) != value; waited += waited < SPINS)
+        wait_a_moment(waited);
+}

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <stdatomic.h>
+
 typedef struct glia_pool glia_pool;
 
 /* `thread` is below glia_pool_threads, and no two tasks that run at once share it. */
@@ -21,5 +23,8 @@ size_t glia_pool_threads(const glia_pool *pool);
 /* Runs tasks 0 to count - 1 and returns when all are done. They run on the calling thread alone
  * if the pool is NULL or busy with another job. Workers are in the kernels' floating-point mode. */
 void glia_pool_run(glia_pool *pool, size_t count, glia_task_function *function, void *job);
+
+/* For tasks that take turns: waits until another running task stores `value`. */
+void glia_pool_await(const atomic_size_t *turn, size_t value);
 
 #endif

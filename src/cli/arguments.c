@@ -6,21 +6,23 @@
 #include <string.h>
 #include <strings.h>
 
-/* `values` is NULL for a flag that takes none. */
 static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"o", "FILE", "where to write; - is standard output"},
-    [FLAG_MODEL] = {"model", "mlp|perceptron", "default mlp"},
+    [FLAG_MODEL] = {"model", MODEL_NAMES, "default mlp"},
     [FLAG_VALIDATION_DATA] = {"validation-data", "FILE", "your own validation rows"},
     [FLAG_VALIDATION_LABELS] = {"validation-labels", "FILE", "their targets, if apart"},
-    [FLAG_PROBABILITIES] = {"probabilities", NULL, "add a p_CLASS column for each class"},
-    [FLAG_HISTORY] = {"history", NULL, "list a model's loss by epoch"},
+    [FLAG_PROBABILITIES] = {"probabilities", "", "add a p_CLASS column for each class"},
+    [FLAG_ENCODE] = {"encode", "", "write an autoencoder's code for each row"},
+    [FLAG_DECODE] = {"decode", "", "take codes, and write the rows that they stand for"},
+    [FLAG_COEFFICIENTS] = {"coefficients", "", "list a single layer's, however many"},
+    [FLAG_HISTORY] = {"history", "", "list a model's loss by epoch"},
     [FLAG_LABELS] = {"labels", "FILE", "the targets of an IDX or NPY file"},
     [FLAG_HEADER] = {"header", "yes|no", "whether a CSV's first line names the columns"},
     [FLAG_TEXT] = {"text", "COLUMNS", "read these columns as text"},
     [FLAG_MISSING] = {"missing", "LIST", "further spellings of a missing cell"},
     [FLAG_ENCODING] = {"encoding", "NAME", "of a CSV that is not UTF-8"},
     [FLAG_THREADS] = {"threads", "N", "default: all usable cores"},
-    [FLAG_HELP] = {"help", NULL, "show this"},
+    [FLAG_HELP] = {"help", "", "show this"},
 };
 
 /* getopt's value for a long flag is FIRST_LONG plus its index here, where the library's options
@@ -48,8 +50,7 @@ void print_help(const command *chosen) {
             printf("\nTraining options:\n");
         if (!takes_flag(chosen, i))
             continue;
-        const int width =
-            printf("  %s%s %s", dashes(i), info->name, info->values ? info->values : "");
+        const int width = printf("  %s%s %s", dashes(i), info->name, info->values);
         printf("%s%*s%s\n", width < HELP_COLUMN ? "" : "\n",
                width < HELP_COLUMN ? HELP_COLUMN - width : HELP_COLUMN, "", info->help);
     }
@@ -60,9 +61,10 @@ static bool take_flag(invocation *call, const command *chosen, size_t index) {
     if (!takes_flag(chosen, index))
         return fail(call, GLIA_ERROR_ARGUMENT, "%s%s does not apply to glia %s", dashes(index),
                     flag_at(index)->name, chosen->name);
+    const char *value = flag_at(index)->values[0] ? optarg : "yes";
     if (index >= FLAG_COUNT)
-        return glia_options_set(&call->training, flag_at(index)->name, optarg, &call->error);
-    call->flags[index] = own_flags[index].values ? optarg : "";
+        return glia_options_set(&call->training, flag_at(index)->name, value, &call->error);
+    call->flags[index] = value;
     return true;
 }
 
@@ -70,9 +72,9 @@ static bool read_flags(invocation *call, const command *chosen, int argc, char *
     struct option longs[MOST_FLAGS + 1] = {{0}};
     bool seen[MOST_FLAGS] = {false};
     for (size_t i = FLAG_OUTPUT + 1; i < MOST_FLAGS && flag_at(i); i++)
-        longs[i - 1] =
-            (struct option){flag_at(i)->name, flag_at(i)->values ? required_argument : no_argument,
-                            NULL, FIRST_LONG + (int)i};
+        longs[i - 1] = (struct option){flag_at(i)->name,
+                                       flag_at(i)->values[0] ? required_argument : no_argument,
+                                       NULL, FIRST_LONG + (int)i};
     for (int found; (found = getopt_long(argc, argv, ":o:h", longs, NULL)) != -1;) {
         if (found == '?' && optopt > 0 && optopt < FIRST_LONG)
             return fail(call, GLIA_ERROR_ARGUMENT, "there is no option -%c; see --help", optopt);

@@ -19,13 +19,24 @@ bool fail(invocation *call, glia_status code, const char *format, ...) {
     return false;
 }
 
+static bool keep_half(invocation *call) {
+    const bool encodes = call->flags[FLAG_ENCODE];
+    if (encodes == (call->flags[FLAG_DECODE] != NULL))
+        return !encodes || fail(call, GLIA_ERROR_ARGUMENT,
+                                "give --encode or --decode; with neither, it does both");
+    glia_model *whole = call->model;
+    call->model = (encodes ? glia_model_encoder : glia_model_decoder)(whole, &call->error);
+    glia_model_free(whole);
+    return call->model != NULL;
+}
+
 bool load_model_and_data(invocation *call) {
     const char *model = call->operands[0];
     const char *data = call->operands[1];
     if (glia_is_model_file(data) && !glia_is_model_file(model))
         return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
     call->model = glia_model_load(call->context, model, &call->error);
-    if (!call->model)
+    if (!call->model || !keep_half(call))
         return false;
     call->reading.schema = glia_model_schema(call->model);
     call->data = glia_data_read(call->context, data, &call->reading, &call->error);

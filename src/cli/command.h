@@ -6,6 +6,8 @@
 
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
+#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic"
+
 /* The tool's own flags. Those of training come from the library's table. */
 typedef enum flag {
     FLAG_OUTPUT,
@@ -13,7 +15,10 @@ typedef enum flag {
     FLAG_VALIDATION_DATA,
     FLAG_VALIDATION_LABELS,
     FLAG_PROBABILITIES,
+    FLAG_ENCODE,
+    FLAG_DECODE,
     FLAG_HISTORY,
+    FLAG_COEFFICIENTS,
     FLAG_LABELS,
     FLAG_HEADER,
     FLAG_TEXT,
@@ -59,7 +64,8 @@ void print_help(const command *chosen);
 bool fail(invocation *call, glia_status code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Reads the first operand as the model, and the second as data for it. */
+/* Reads the first operand as the model, or the half of it that a flag names, and the second as data
+ * for it. */
 bool load_model_and_data(invocation *call);
 
 /* Fails, before any work is spent, if `path` cannot be written or is one of `inputs`. */

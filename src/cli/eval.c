@@ -92,6 +92,7 @@ static bool run(invocation *call) {
     print_real(stdout, "rmse", scores->rmse);
     print_real(stdout, "mae", scores->mae);
     print_real(stdout, "r2", scores->r2);
+    print_real(stdout, "reconstruction_error", scores->reconstruction_error);
     printf("predict_seconds: %.3f\n", seconds_now() - start);
     if (scores->target_count > 1)
         print_each_target(call->model, scores);

@@ -2,7 +2,7 @@
 #include "print.h"
 
 /* Columns without names, such as pixels, are listed only if there are few. */
-enum { MOST_NAMELESS = 32, MOST_CATEGORIES = 8 };
+enum { MOST_NAMELESS = 32, MOST_NAMELESS_COEFFICIENTS = 1000, MOST_CATEGORIES = 8 };
 
 static void print_categories(glia_column column) {
     printf("%zu values: ", column.category_count);
@@ -68,7 +68,8 @@ static void print_model_columns(const glia_model *model, const char *heading,
     }
 }
 
-static void print_model(const glia_model *model, bool with_history) {
+static void print_model(const glia_model *model, const glia_coefficients *coefficients,
+                        bool with_history) {
     const glia_model_info info = glia_model_describe(model);
     print_model_summary(stdout, model);
     printf("\n%-24s %9s %9s %11s\n", "layer", "inputs", "outputs", "parameters");
@@ -79,6 +80,8 @@ static void print_model(const glia_model *model, bool with_history) {
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
     print_model_columns(model, "target", glia_model_target, info.targets);
+    if (coefficients)
+        print_coefficients(coefficients);
     for (size_t i = 0; i < info.setting_count; i++) {
         fputs(i ? "--" : "\noption              value\n--", stdout);
         print_padded(stdout, info.settings[i].name, 18);
@@ -95,17 +98,30 @@ static void print_model(const glia_model *model, bool with_history) {
     }
 }
 
+/* Thousands of coefficients without names, as of pixels, are shown only on request. */
+static bool show_model(invocation *call) {
+    const glia_model_info info = glia_model_describe(call->model);
+    const bool are_readable =
+        info.parameters <= MOST_NAMELESS_COEFFICIENTS || glia_model_input(call->model, 0).name;
+    const bool wanted = call->flags[FLAG_COEFFICIENTS] || (info.has_coefficients && are_readable);
+    glia_coefficients *coefficients =
+        wanted ? glia_model_coefficients(call->model, &call->error) : NULL;
+    if (wanted && !coefficients)
+        return false;
+    print_model(call->model, coefficients, call->flags[FLAG_HISTORY]);
+    glia_coefficients_free(coefficients);
+    return true;
+}
+
 static bool run(invocation *call) {
     const char *path = call->operands[0];
-    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY])
+    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS])
         call->model = glia_model_load(call->context, path, &call->error);
     else
         call->data = glia_data_read(call->context, path, &call->reading, &call->error);
-    if (call->model)
-        print_model(call->model, call->flags[FLAG_HISTORY]);
     if (call->data)
         print_data(call->data);
-    return call->model || call->data;
+    return call->model ? show_model(call) : call->data != NULL;
 }
 
 const command info_command = {.name = "info",
@@ -115,5 +131,5 @@ const command info_command = {.name = "info",
                               .examples = "  glia info penguins.csv\n"
                                           "  glia info penguins.glia --history\n",
                               .operand_count = 1,
-                              .flags = WITH(FLAG_HISTORY) | READING_FLAGS,
+                              .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) | READING_FLAGS,
                               .run = run};

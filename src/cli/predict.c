@@ -26,7 +26,9 @@ const command predict_command = {
     .usage = "MODEL DATA [-o FILE] [--probabilities]",
     .summary = "Write a prediction for each row, as CSV.",
     .examples = "  glia predict penguins.glia new.csv\n"
-                "  glia predict penguins.glia - --probabilities -o answers.csv < new.csv\n",
+                "  glia predict penguins.glia - --probabilities -o answers.csv < new.csv\n"
+                "  glia predict autoencoder.glia new.csv --encode -o codes.csv\n",
     .operand_count = 2,
-    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_THREADS) | READING_FLAGS,
+    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) |
+             WITH(FLAG_THREADS) | READING_FLAGS,
     .run = run};

@@ -76,8 +76,12 @@ static void print_targets(FILE *out, const glia_model *model, size_t count) {
 void print_model_summary(FILE *out, const glia_model *model) {
     const glia_model_info info = glia_model_describe(model);
     print_word(out, "model", info.kind);
-    print_word(out, "task", info.task == GLIA_CLASSIFICATION ? "classification" : "regression");
-    print_targets(out, model, info.targets);
+    print_word(out, "task",
+               info.task == GLIA_CLASSIFICATION ? "classification"
+               : info.task == GLIA_REGRESSION   ? "regression"
+                                                : "reconstruction");
+    if (info.task != GLIA_RECONSTRUCTION)
+        print_targets(out, model, info.targets);
     print_count(out, "inputs", info.inputs);
     for (size_t i = 0; i < info.layers; i++)
         fprintf(out, "%s%s", i ? "," : "layers: ", glia_model_layer(model, i).text);
@@ -88,6 +92,10 @@ void print_model_summary(FILE *out, const glia_model *model) {
         print_count(out, "validation_rows", info.validation_rows);
     print_count(out, "epochs", info.epochs);
     print_word(out, "stopped", glia_stop_describe(info.stop));
+    if (info.mistakes != GLIA_AUTO && info.task == GLIA_CLASSIFICATION)
+        print_word(out, "separated", info.mistakes == 0 ? "yes" : "no");
+    if (info.mistakes != GLIA_AUTO)
+        print_count(out, "mistakes", info.mistakes);
     if (info.best_epoch > 0)
         print_count(out, "best_epoch", info.best_epoch);
     if (info.epochs > 0) {

@@ -10,13 +10,23 @@
 typedef glia_model *fit_function(const glia_data *data, const glia_options *options,
                                  glia_error *error);
 
+static const struct {
+    const char *name;
+    fit_function *fit;
+} models[] = {{"mlp", glia_fit_mlp},
+              {"autoencoder", glia_fit_autoencoder},
+              {"perceptron", glia_fit_perceptron},
+              {"adaline", glia_fit_adaline},
+              {"hebb", glia_fit_hebb},
+              {"linear", glia_fit_linear},
+              {"logistic", glia_fit_logistic}};
+
 static fit_function *choose_model(invocation *call) {
     const char *name = call->flags[FLAG_MODEL];
-    if (!name || strcasecmp(name, "mlp") == 0)
-        return glia_fit_mlp;
-    if (strcasecmp(name, "perceptron") == 0)
-        return glia_fit_perceptron;
-    fail(call, GLIA_ERROR_ARGUMENT, "--model must be mlp or perceptron, not \"%s\"", name);
+    for (size_t i = 0; i < sizeof models / sizeof *models; i++)
+        if (!name || strcasecmp(name, models[i].name) == 0)
+            return models[i].fit;
+    fail(call, GLIA_ERROR_ARGUMENT, "--model must be one of %s, not \"%s\"", MODEL_NAMES, name);
     return NULL;
 }
 
@@ -65,6 +75,16 @@ static bool read_data(invocation *call) {
     return call->validation != NULL;
 }
 
+/* Least squares has no state to keep. */
+static bool fail_interrupted(invocation *call, const char *output, const char *checkpoint) {
+    if (!glia_is_model_file(checkpoint))
+        return fail(call, GLIA_ERROR_IO, "interrupted, so %s was not written", output);
+    return fail(call, GLIA_ERROR_IO,
+                "interrupted, so %s was not written. The work so far is in %s, which serves as a "
+                "model; to go on, run the same command with --resume %s",
+                output, checkpoint, checkpoint);
+}
+
 static bool run(invocation *call) {
     fit_function *fit = choose_model(call);
     if (!fit || !check_files(call) || !read_data(call))
@@ -80,11 +100,7 @@ static bool run(invocation *call) {
     const double seconds = seconds_now() - start;
     progress_finish(&bar);
     if (call->model && glia_model_describe(call->model).stop == GLIA_STOP_CALLBACK)
-        return fail(
-            call, GLIA_ERROR_IO,
-            "interrupted, so %s was not written. The work so far is in %s, which serves as a "
-            "model; to go on, run the same command with --resume %s",
-            output, options.checkpoint, options.checkpoint);
+        return fail_interrupted(call, output, options.checkpoint);
     if (!call->model || !glia_model_save(call->model, output, &call->error))
         return false;
     FILE *results = is_standard_output(output) ? stderr : stdout;
@@ -97,10 +113,13 @@ static bool run(invocation *call) {
 const command train_command = {
     .name = "train",
     .usage = "DATA -o MODEL [options]",
-    .summary = "Train a model on a CSV, IDX or NPY file. Ctrl-C keeps the work in a checkpoint.",
+    .summary =
+        "Train a model on a CSV, IDX, NPY or FANN file. Ctrl-C keeps the work in a checkpoint.",
     .examples = "  glia train penguins.csv --target species -o penguins.glia\n"
                 "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
-                "  glia train gate.csv --model perceptron -o gate.glia\n",
+                "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
+                "  glia train houses.csv --target price --model linear -o price.glia\n"
+                "  glia train spirals.train --layers 20:tanh,10:tanh --optimizer rprop -o m.glia\n",
     .operand_count = 1,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
              WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_THREADS) | READING_FLAGS,

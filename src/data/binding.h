@@ -45,6 +45,9 @@ typedef struct glia_rows {
 void glia_encode(const glia_engine *engine, const glia_binding *binding, const glia_rows *rows,
                  const glia_matrix *out);
 
+/* The same for one row of the data, in double precision. */
+void glia_encode_exactly(const glia_binding *binding, size_t row, double *features);
+
 bool glia_row_has_infinity(const glia_cells *cells, size_t row);
 
 /* Whether none of a row's cells is missing. */

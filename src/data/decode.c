@@ -9,7 +9,7 @@ static float level(const glia_side *targets, float output) {
 
 size_t glia_decode_class(const glia_side *targets, const glia_field *field, const float *outputs) {
     const float *units = outputs + field->first_feature;
-    if (field->features == 1)
+    if (field->features < field->categories.count)
         return level(targets, units[0]) > 0.5F;
     size_t best = 0;
     float highest = units[0];
@@ -44,9 +44,13 @@ static void decode_scores(const glia_schema *schema, const glia_field *field, co
 
 void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded) {
     const glia_side *targets = &schema->targets;
-    if (schema->task == GLIA_REGRESSION) {
-        for (size_t j = 0; j < targets->columns; j++)
-            decoded[j] = (float)glia_decode_number(targets, outputs, j);
+    if (schema->task != GLIA_CLASSIFICATION) {
+        for (const glia_field *field = targets->fields;
+             field < targets->fields + targets->field_count; field++)
+            for (size_t j = 0; j < field->columns; j++)
+                *decoded++ = field->categories.count
+                                 ? (float)glia_decode_class(targets, field, outputs)
+                                 : (float)glia_decode_number(targets, field, outputs, j);
     } else if (glia_decodes_unchanged(schema)) {
         memcpy(decoded, outputs, targets->features * sizeof *decoded);
     } else {
@@ -56,4 +60,34 @@ void glia_decode_row(const glia_schema *schema, const float *outputs, float *dec
             decoded += field->categories.count;
         }
     }
+}
+
+static double category_error(const glia_field *field, double cell, const float *units) {
+    double sum = 0;
+    for (size_t k = 0; k < field->features; k++) {
+        const double miss = (double)units[k] - (cell == (double)k);
+        sum += miss * miss;
+    }
+    return sum;
+}
+
+double glia_reconstruction_error(const glia_binding *inputs, const float *floats, size_t row,
+                                 const float *outputs) {
+    double sum = 0;
+    size_t present = 0;
+    for (const glia_run *run = inputs->runs; run < inputs->runs + inputs->run_count; run++) {
+        glia_cells cells = run->cells;
+        const float *units = outputs + run->first_feature;
+        cells.first = floats ? floats + run->first_column : cells.first;
+        for (size_t j = 0; j < cells.columns; j++) {
+            const double cell = glia_cell(&cells, row, j);
+            const double miss =
+                (double)units[j] - glia_encoded(inputs->side, run->first_column + j, cell);
+            if (isnan(cell))
+                continue;
+            sum += run->categorical ? category_error(run->categorical, cell, units) : miss * miss;
+            present++;
+        }
+    }
+    return sum / (double)glia_max(present, 1);
 }

@@ -2,13 +2,15 @@
 #ifndef GLIA_DATA_DECODE_H
 #define GLIA_DATA_DECODE_H
 
-#include "data/schema.h"
+#include "data/binding.h"
 
-/* One target of a regression. */
-static inline double glia_decode_number(const glia_side *targets, const float *outputs,
-                                        size_t column) {
+/* Column `j` of a numeric field. */
+static inline double glia_decode_number(const glia_side *targets, const glia_field *field,
+                                        const float *outputs, size_t j) {
+    const size_t column = field->first_column + j;
     const double scale = targets->scaling.scale[column];
-    return targets->scaling.centre[column] + (scale != 0 ? (double)outputs[column] / scale : 0);
+    return targets->scaling.centre[column] +
+           (scale != 0 ? (double)outputs[field->first_feature + j] / scale : 0);
 }
 
 /* The index of a target's class. A tie goes to the earlier one. */
@@ -21,5 +23,10 @@ static inline bool glia_decodes_unchanged(const glia_schema *schema) {
 
 /* Writes glia_schema_outputs numbers: the targets, or a score for each class. */
 void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded);
+
+/* How far the outputs are from a row's own encoding, as glia_predictions describes it. `floats` is
+ * as in glia_rows. */
+double glia_reconstruction_error(const glia_binding *inputs, const float *floats, size_t row,
+                                 const float *outputs);
 
 #endif

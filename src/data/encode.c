@@ -5,9 +5,14 @@ static void encode_category(const glia_field *field, float off, const glia_cells
                             const uint32_t *indices, const glia_matrix *out) {
     /* Where two classes share one unit, the first has no feature. */
     const float first = (float)(field->categories.count - field->features);
+    const float levels[] = {off, 1};
     for (size_t row = 0; row < out->rows; row++) {
         float *features = out->data + row * out->stride;
         const float place = (float)glia_cell(cells, indices ? indices[row] : row, 0) - first;
+        if (field->features == 1) {
+            features[0] = levels[place == 0]; /* A branch would be mispredicted. */
+            continue;
+        }
         for (size_t j = 0; j < field->features; j++)
             features[j] = off;
         if (place >= 0 && place < (float)field->features)
@@ -26,7 +31,8 @@ static void encode_rows(const glia_kernels *kernels, const glia_binding *binding
         const char *start = rows->floats ? (const void *)(rows->floats + at) : run->cells.first;
         const glia_cells cells = {start + (indices ? 0 : first * run->cells.row_size),
                                   run->cells.type, run->cells.columns, run->cells.row_size};
-        const glia_scaling scaling = {all->centre + at, all->scale + at, all->fill + at};
+        const glia_scaling scaling = {all->centre + at, all->scale + at, all->fill + at,
+                                      all->factor};
         const glia_matrix part = {out->data + skipped * out->stride + run->first_feature, count,
                                   out->columns, out->stride};
         if (run->categorical)
@@ -63,6 +69,23 @@ void glia_encode(const glia_engine *engine, const glia_binding *binding, const g
     }
     encoding_job job = {engine->kernels, binding, rows, out, glia_divide_up(out->rows, threads)};
     glia_pool_run(engine->pool, glia_divide_up(out->rows, job.share), encode_share, &job);
+}
+
+void glia_encode_exactly(const glia_binding *binding, size_t row, double *features) {
+    const glia_side *side = binding->side;
+    for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
+        const glia_field *field = run->categorical;
+        double *to = features + run->first_feature;
+        for (size_t j = 0; field && j < field->features; j++) {
+            const size_t category = j + field->categories.count - field->features;
+            to[j] = glia_cell(&run->cells, row, 0) == (double)category ? 1 : (double)side->off;
+        }
+        for (size_t j = 0, column = run->first_column; !field && j < run->cells.columns;
+             j++, column++) {
+            const double cell = glia_cell(&run->cells, row, j);
+            to[j] = glia_encoded(side, column, isnan(cell) ? side->scaling.fill[column] : cell);
+        }
+    }
 }
 
 bool glia_binding_is_complete(const glia_binding *binding, size_t row) {

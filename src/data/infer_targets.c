@@ -125,7 +125,7 @@ bool glia_infer_targets(const glia_inference *job, glia_column_list columns, gli
     if (!room || !glia_side_reserve(&schema->targets, job->arena, columns.count, error))
         return false;
     schema->task = task == GLIA_TASK_AUTO ? infer_task(data, columns, room) : task;
-    schema->source_columns = data->columns - data->target_columns;
+
     const bool classes = schema->task == GLIA_CLASSIFICATION;
     const bool alone = columns.count == 1;
     for (size_t i = 0; i < columns.count; i++) {

@@ -92,10 +92,11 @@ bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targ
     mapping kind = STANDARD;
     if (scale == GLIA_SCALE_NONE || output == GLIA_SOFTMAX)
         kind = UNCHANGED;
-    else if (output == GLIA_SIGMOID || output == GLIA_RELU || output == GLIA_LEAKY_RELU)
+    else if (output == GLIA_SIGMOID || output == GLIA_BINARY_STEP || output == GLIA_RELU ||
+             output == GLIA_LEAKY_RELU)
         kind = ZERO_TO_ONE;
     else if (output == GLIA_TANH || output == GLIA_BIPOLAR_STEP)
         kind = MINUS_ONE_TO_ONE;
-    return job->schema->task == GLIA_CLASSIFICATION ||
+    return job->schema->task != GLIA_REGRESSION ||
            fit_side(job->scratch, targets, training, kind, false, error);
 }

@@ -47,14 +47,32 @@ bool glia_side_plan(glia_side *side, glia_arena *arena, glia_error *error) {
     double *numbers = glia_allocate(arena, side->columns, 3 * sizeof *numbers, error);
     if (!numbers)
         return false;
-    side->scaling = (glia_scaling){numbers, numbers + side->columns, numbers + 2 * side->columns};
+    side->scaling =
+        (glia_scaling){numbers, numbers + side->columns, numbers + 2 * side->columns, 1};
     for (size_t i = 0; i < side->columns; i++)
         side->scaling.scale[i] = 1;
     return true;
 }
 
+void glia_side_settle(glia_side *side) {
+    const glia_scaling *scaling = &side->scaling;
+    bool is_plain = scaling->scale[0] == 1 || scaling->scale[0] == GLIA_PIXEL_SCALE;
+    for (size_t j = 0; j < side->columns; j++)
+        is_plain &= scaling->centre[j] == 0 && scaling->scale[j] == scaling->scale[0];
+    side->scaling.factor = is_plain ? (float)scaling->scale[0] : 0;
+}
+
+bool glia_side_of_numbers(glia_side *side, glia_arena *arena, size_t source, size_t columns,
+                          glia_error *error) {
+    return glia_side_reserve(side, arena, 1, error) &&
+           glia_side_add(side, arena, glia_span_of(NULL), source, columns, error) &&
+           glia_side_plan(side, arena, error);
+}
+
 void glia_schema_set_output(glia_schema *schema, glia_activation output) {
     schema->output = output;
+    if (schema->task == GLIA_RECONSTRUCTION)
+        return;
     schema->targets.off = output == GLIA_TANH || output == GLIA_BIPOLAR_STEP ? -1 : 0;
     place_fields(&schema->targets, output != GLIA_SOFTMAX);
 }

@@ -33,11 +33,21 @@ typedef struct glia_side {
 struct glia_schema {
     glia_side inputs, targets;
     glia_task task;
+    bool mirrors;          /* The targets are the inputs, and share their fields and scaling. */
     glia_shape shape;      /* Of an image that is the whole input; else rank 0. */
     size_t source_columns; /* Of the training data, without targets that were given apart. */
     const char *missing;   /* The training data's further spellings of a missing cell, or NULL. */
     glia_activation output;
 };
+
+static inline bool glia_is_step(glia_activation activation) {
+    return activation == GLIA_BIPOLAR_STEP || activation == GLIA_BINARY_STEP;
+}
+
+/* A number that is not missing, as the network sees it. */
+static inline double glia_encoded(const glia_side *side, size_t column, double cell) {
+    return (cell - side->scaling.centre[column]) * side->scaling.scale[column];
+}
 
 /* Makes room for at most `count` fields. */
 bool glia_side_reserve(glia_side *side, glia_arena *arena, size_t count, glia_error *error);
@@ -49,7 +59,15 @@ glia_field *glia_side_add(glia_side *side, glia_arena *arena, glia_span name, si
 /* Once the fields and their categories are there: places them, and starts the scaling as none. */
 bool glia_side_plan(glia_side *side, glia_arena *arena, glia_error *error);
 
-/* Lays the targets out for an output layer. Two classes take one unit unless it is a softmax. */
+/* Call this after changing the scaling. */
+void glia_side_settle(glia_side *side);
+
+/* A whole side of nameless numbers that pass through unchanged. */
+bool glia_side_of_numbers(glia_side *side, glia_arena *arena, size_t source, size_t columns,
+                          glia_error *error);
+
+/* Lays the targets out for an output layer. Two classes take one unit unless it is a softmax; a
+ * reconstruction is laid out as inputs are. */
 void glia_schema_set_output(glia_schema *schema, glia_activation output);
 
 /* The shape of an encoded row. */

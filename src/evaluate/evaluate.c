@@ -59,8 +59,9 @@ static double mean_at(const glia_scores *targets, size_t count, size_t offset) {
 
 static glia_scores average(const glia_scores *targets, size_t count) {
 #define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
-    glia_scores mean = {MEAN(accuracy), MEAN(log_loss), MEAN(precision), MEAN(recall), MEAN(f1),
-                        MEAN(roc_auc),  MEAN(rmse),     MEAN(mae),       MEAN(r2)};
+    glia_scores mean = {
+        MEAN(accuracy), MEAN(log_loss), MEAN(precision), MEAN(recall), MEAN(f1),
+        MEAN(roc_auc),  MEAN(rmse),     MEAN(mae),       MEAN(r2),     MEAN(reconstruction_error)};
 #undef MEAN
     for (size_t i = 0; i < count; i++)
         mean.rows = glia_max(mean.rows, targets[i].rows);
@@ -113,26 +114,52 @@ static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
     return true;
 }
 
+static bool score_reconstruction(score_set *set, const glia_model *model, const glia_data *data,
+                                 glia_error *error) {
+    if (!model->schema.mirrors)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "a decoder has no targets to be scored on; score its autoencoder");
+    glia_predictions *predictions = glia_predict(model, data, GLIA_WISH_ERRORS_ALONE, error);
+    if (!predictions)
+        return false;
+    double sum = 0;
+    for (size_t row = 0; row < data->rows; row++)
+        sum += predictions->errors[row];
+    glia_predictions_free(predictions);
+    set->shown = glia_no_scores();
+    set->shown.rows = data->rows;
+    set->shown.reconstruction_error = sum / (double)data->rows;
+    return data->rows > 0 || GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no rows", data->name);
+}
+
+static bool score_predictions(score_set *set, glia_arena *scratch, const glia_model *model,
+                              const glia_data *data, glia_error *error) {
+    const glia_schema *schema = &model->schema;
+    evaluation job = {0};
+    if (!glia_bind(&job.targets, scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
+        return false;
+    glia_predictions *predictions = glia_predict(
+        model, data,
+        glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES, error);
+    job.predictions = predictions ? glia_prediction_set_of(predictions) : NULL;
+    const bool ok = predictions && score_targets(set, scratch, &job, data, error);
+    glia_predictions_free(predictions);
+    return ok;
+}
+
 glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
                                  glia_error *error) {
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
         return NULL;
-    const glia_schema *schema = &model->schema;
     glia_arena scratch = {.context = model->arena.context};
     score_set *set = glia_new_object(scratch.context, sizeof *set, error);
     if (!set)
         return NULL;
     const glia_float_mode callers = glia_float_mode_enter();
-    evaluation job = {0};
-    glia_predictions *predictions = NULL;
-    if (glia_bind(&job.targets, &scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
-        predictions =
-            (glia_schema_has_probabilities(schema) ? glia_model_predict_probabilities
-                                                   : glia_model_predict)(model, data, error);
-    job.predictions = predictions ? glia_prediction_set_of(predictions) : NULL;
-    const bool ok = predictions && score_targets(set, &scratch, &job, data, error);
+    const bool ok = model->schema.task == GLIA_RECONSTRUCTION
+                        ? score_reconstruction(set, model, data, error)
+                        : score_predictions(set, &scratch, model, data, error);
     glia_float_mode_set(callers);
-    glia_predictions_free(predictions);
     glia_arena_free(&scratch);
     if (ok)
         return &set->shown;

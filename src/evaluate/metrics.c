@@ -12,7 +12,8 @@ glia_scores glia_no_scores(void) {
                          .roc_auc = NAN,
                          .rmse = NAN,
                          .mae = NAN,
-                         .r2 = NAN};
+                         .r2 = NAN,
+                         .reconstruction_error = NAN};
 }
 
 /* A target that never varies has no R^2. */

@@ -37,7 +37,7 @@ static bool plan_pieces(glia_layer *layer, const glia_span *field, glia_error *e
 
 bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
                           glia_error *error) {
-    glia_activation activation = fields->is_output ? GLIA_IDENTITY : GLIA_RELU;
+    glia_activation activation = fields->unnamed;
     if (first < fields->count) {
         const size_t index = glia_choice_index(GLIA_ACTIVATION_NAMES, fields->at[first]);
         if (index == SIZE_MAX)

@@ -5,7 +5,8 @@
 #include "layers/layer.h"
 
 /* In the order of glia_activation, after AUTO. */
-#define GLIA_ACTIVATION_NAMES "identity|sigmoid|tanh|relu|leaky-relu|step|maxout|softmax"
+#define GLIA_ACTIVATION_NAMES                                                                      \
+    "identity|sigmoid|tanh|relu|leaky-relu|step|binary-step|maxout|softmax"
 
 glia_span glia_activation_name(glia_activation activation);
 

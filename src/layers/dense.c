@@ -36,6 +36,8 @@ static void fill_uniformly(glia_tensor tensor, float *parameters, double range, 
 /* The uniform starts of Glorot and Bengio (2010) and of He et al. (2015). */
 static void initialise(const glia_layer *layer, float *parameters, glia_start *start) {
     const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    if (start->init == GLIA_INIT_ZERO)
+        return;
     if (start->init == GLIA_INIT_UNIFORM) {
         fill_uniformly(weights, parameters, start->range, start);
         fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
@@ -73,7 +75,8 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
         glia_softmax_backward(pass->out, pass->deltas);
     if (pass->in_deltas.data)
         glia_affine_backward(&affine, deltas, pass->below, &pass->in, &pass->in_deltas);
-    glia_affine_update(&affine, &pass->in, deltas, pass->update);
+    if (!layer->kind->is_fixed)
+        glia_affine_update(&affine, &pass->in, deltas, pass->update);
 }
 
 static const char *const examples[] = {"64:tanh",           "19:identity", "7:sigmoid",  "33:relu",
@@ -81,7 +84,42 @@ static const char *const examples[] = {"64:tanh",           "19:identity", "7:si
 
 const glia_layer_kind glia_dense_layer = {.name = "dense",
                                           .examples = examples,
+                                          .is_affine = true,
                                           .plan = plan,
                                           .initialise = initialise,
                                           .forward = forward,
                                           .backward = backward};
+
+/* Rosenblatt's association units (1958), written "association:UNITS": binary steps whose weights
+ * are random signs and never learn. */
+static bool plan_associations(glia_layer *layer, const glia_fields *fields, glia_error *error) {
+    glia_fields steps = *fields;
+    steps.unnamed = GLIA_BINARY_STEP;
+    if (fields->count != 1)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "give the units, as in association:100");
+    if (!plan(layer, &steps, error))
+        return false;
+    glia_format(layer->text, sizeof layer->text, "association:%zu", glia_shape_size(layer->out));
+    return true;
+}
+
+/* The thresholds spread over the deviation that a sum of standardised inputs has. */
+static void wire_at_random(const glia_layer *layer, float *parameters, glia_start *start) {
+    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    fill_uniformly(weights, parameters, 1, start);
+    for (float *at = parameters + weights.offset;
+         at < parameters + weights.offset + glia_tensor_size(weights); at++)
+        *at = (float)((*at > 0) - (*at < 0));
+    fill_uniformly(layer->tensors[GLIA_BIASES], parameters, sqrt((double)weights.rows), start);
+}
+
+static const char *const association_examples[] = {"association:20", NULL};
+
+const glia_layer_kind glia_association_layer = {.name = "association",
+                                                .examples = association_examples,
+                                                .is_affine = true,
+                                                .is_fixed = true,
+                                                .plan = plan_associations,
+                                                .initialise = wire_at_random,
+                                                .forward = forward,
+                                                .backward = backward};

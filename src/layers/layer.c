@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static const glia_layer_kind *const kinds[] = {&glia_dense_layer, &glia_dropout_layer};
+static const glia_layer_kind *const kinds[] = {&glia_dense_layer, &glia_dropout_layer,
+                                               &glia_noise_layer, &glia_association_layer};
 
 const glia_layer_kind *glia_layer_kind_at(size_t index) {
     return index < GLIA_COUNT(kinds) ? kinds[index] : NULL;
@@ -34,7 +35,7 @@ static const glia_layer_kind *take_kind(glia_span *entry) {
     return NULL;
 }
 
-bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
+bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, glia_activation unnamed,
                      glia_error *error) {
     *layer = (glia_layer){.kind = take_kind(&entry),
                           .in = in,
@@ -42,7 +43,7 @@ bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_
                           .function.activation = GLIA_IDENTITY};
     if (!layer->kind)
         return fail_unknown(error);
-    glia_fields fields = {.is_output = is_output};
+    glia_fields fields = {.unnamed = unnamed};
     while (fields.count < GLIA_MOST_FIELDS && glia_span_next(&entry, ':', &fields.at[fields.count]))
         fields.count++;
     return layer->kind->plan(layer, &fields, error);

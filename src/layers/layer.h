@@ -14,7 +14,7 @@ enum { GLIA_MOST_FIELDS = 6 };
 typedef struct glia_fields {
     size_t count;
     glia_span at[GLIA_MOST_FIELDS];
-    bool is_output; /* The last layer of a network, whose defaults may differ. */
+    glia_activation unnamed; /* The activation of units for which none is named. */
 } glia_fields;
 
 /* How weights start. */
@@ -46,6 +46,8 @@ typedef struct glia_layer_kind {
     const char *name;
     const char *const *examples; /* Ends with NULL. The first is shown in errors; tests run all. */
     bool training_only;          /* Outside training it is the identity, and is skipped. */
+    bool is_affine;              /* Its sums are in W + b. */
+    bool is_fixed;               /* Training leaves its parameters as they start. */
 
     /* Reads the fields and layer->in, and fills in the rest of the layer but for its tensors'
      * offsets. The message need not say which layer failed. */
@@ -72,7 +74,7 @@ struct glia_layer {
 
     union {
         size_t pieces; /* Maxout. */
-        float rate;    /* Dropout. */
+        float rate;    /* Dropout, and the deviation of noise. */
     } setting;
 };
 
@@ -80,9 +82,19 @@ struct glia_layer {
 const glia_layer_kind *glia_layer_kind_at(size_t index);
 
 /* Plans a layer from one entry of a layer list, such as "dropout:0.2". */
-bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
+bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, glia_activation unnamed,
                      glia_error *error);
 
-extern const glia_layer_kind glia_dense_layer, glia_dropout_layer;
+static inline bool glia_layer_learns(const glia_layer *layer) {
+    return layer->tensors[GLIA_WEIGHTS].rows > 0 && !layer->kind->is_fixed;
+}
+
+/* Whether it is a pointwise function of in W + b. */
+static inline bool glia_layer_is_pointwise(const glia_layer *layer) {
+    return layer->kind->is_affine && layer->function.activation == layer->activation;
+}
+
+extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_dropout_layer,
+    glia_noise_layer;
 
 #endif

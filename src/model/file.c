@@ -11,7 +11,7 @@
 /* As in PNG, the first and last bytes show a file that was handled as text. */
 static const char magic[] = "\x89GLIA\r\n\x1a";
 
-enum { FORMAT_VERSION = 1, MAGIC_SIZE = 8, LENGTH_AT = 12, HEADER_SIZE = 20, CHECKSUM_SIZE = 4 };
+enum { FORMAT_VERSION = 2, MAGIC_SIZE = 8, LENGTH_AT = 12, HEADER_SIZE = 20, CHECKSUM_SIZE = 4 };
 
 static uint64_t checksum(const char *bytes, size_t size) {
     return crc32_z(0, (const Bytef *)bytes, size);
@@ -74,25 +74,26 @@ bool glia_model_save_memory(const glia_model *model, void *buffer, size_t capaci
     return ok;
 }
 
-/* Stores the length that the header claims. */
-static bool read_header(glia_span file, const char *name, size_t *length, glia_error *error) {
+typedef struct header {
+    uint64_t version;
+    size_t length;
+} header;
+
+static bool read_header(glia_span file, const char *name, header *claims, glia_error *error) {
     if (file.length < MAGIC_SIZE || memcmp(file.start, magic, MAGIC_SIZE) != 0)
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is not a glia model", name);
     glia_reader reader = {file.start + MAGIC_SIZE, file.length - MAGIC_SIZE, false};
     const uint64_t version = glia_get_integer(&reader, LENGTH_AT - MAGIC_SIZE);
-    *length = glia_get_size(&reader, SIZE_MAX);
-    if (reader.failed || *length < HEADER_SIZE + CHECKSUM_SIZE)
+    *claims = (header){version, glia_get_size(&reader, SIZE_MAX)};
+    if (reader.failed || claims->length < HEADER_SIZE + CHECKSUM_SIZE)
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is damaged or cut off in its header", name);
-    return version == FORMAT_VERSION ||
+    return (version >= 1 && version <= FORMAT_VERSION) ||
            GLIA_FAIL(error, GLIA_ERROR_FORMAT,
-                     "%s has format version %lu, but glia %s reads version %d; upgrade glia", name,
+                     "%s has format version %lu, but glia %s reads 1 to %d; upgrade glia", name,
                      (unsigned long)version, GLIA_VERSION, FORMAT_VERSION);
 }
 
-static bool check_frame(glia_span file, const char *name, glia_error *error) {
-    size_t length;
-    if (!read_header(file, name, &length, error))
-        return false;
+static bool check_frame(glia_span file, const char *name, size_t length, glia_error *error) {
     if (file.length != length)
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is %s: its header promises %zu bytes", name,
                          file.length < length ? "cut off" : "too long", length);
@@ -103,12 +104,15 @@ static bool check_frame(glia_span file, const char *name, glia_error *error) {
 
 static glia_model *parse(glia_context *context, glia_span file, const char *name,
                          glia_reader *state, glia_error *error) {
-    glia_model *model = check_frame(file, name, error) ? glia_model_empty(context, error) : NULL;
+    header claims;
+    const bool is_whole =
+        read_header(file, name, &claims, error) && check_frame(file, name, claims.length, error);
+    glia_model *model = is_whole ? glia_model_empty(context, error) : NULL;
     if (!model)
         return NULL;
     glia_reader reader = {file.start + HEADER_SIZE, file.length - HEADER_SIZE - CHECKSUM_SIZE,
                           false};
-    const bool ok = glia_get_sections(&reader, model, error);
+    const bool ok = glia_get_sections(&reader, claims.version, model, error);
     *state =
         ok && reader.left > 0 ? glia_get_section(&reader, "STAT") : (glia_reader){.failed = true};
     if (ok && glia_expect(&reader, reader.left == 0))
@@ -129,11 +133,11 @@ static glia_span content_of(const glia_source *source) {
 glia_model *glia_model_read(glia_arena *scratch, const char *path, glia_reader *state,
                             glia_error *error) {
     glia_source source;
-    size_t length;
+    header claims;
     const bool ok = glia_source_open(&source, scratch, path, error) &&
                     glia_source_fill(&source, HEADER_SIZE, error) &&
-                    read_header(content_of(&source), source.name, &length, error) &&
-                    glia_source_fill(&source, glia_plus(length, 1), error);
+                    read_header(content_of(&source), source.name, &claims, error) &&
+                    glia_source_fill(&source, glia_plus(claims.length, 1), error);
     glia_source_close(&source);
     return ok ? parse(scratch->context, content_of(&source), source.name, state, error) : NULL;
 }
@@ -153,6 +157,17 @@ glia_model *glia_model_load_memory(glia_context *context, const void *bytes, siz
     return GLIA_GIVEN(bytes, error)
                ? parse(context, (glia_span){bytes, size}, "the buffer", &state, error)
                : NULL;
+}
+
+glia_model *glia_model_copy(const glia_model *model, glia_error *error) {
+    glia_arena scratch = {.context = model->arena.context};
+    glia_writer writer = {.out.arena = &scratch, .error = error};
+    glia_model *copy =
+        serialise(&writer, model, NULL, NULL)
+            ? glia_model_load_memory(scratch.context, writer.out.bytes, writer.out.size, error)
+            : NULL;
+    glia_arena_free(&scratch);
+    return copy;
 }
 
 bool glia_is_model_file(const char *path) {

@@ -16,8 +16,11 @@ bool glia_model_write(const glia_model *model, const char *path, glia_state_writ
 glia_model *glia_model_read(glia_arena *scratch, const char *path, glia_reader *state,
                             glia_error *error);
 
+/* A model that owns all its parts, from one that may borrow them. */
+glia_model *glia_model_copy(const glia_model *model, glia_error *error);
+
 /* The sections of a model. A false result with the reader not failed has set the error. */
 void glia_put_sections(glia_writer *writer, const glia_model *model);
-bool glia_get_sections(glia_reader *reader, glia_model *model, glia_error *error);
+bool glia_get_sections(glia_reader *reader, uint64_t version, glia_model *model, glia_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 glia_model *glia_model_empty(glia_context *context, glia_error *error) {
     glia_model *model = glia_new_object(context, sizeof *model, error);
     if (model)
-        model->history.arena.context = context;
+        model->history = glia_history_empty(context);
     return model;
 }
 
@@ -25,7 +25,8 @@ const char *glia_stop_describe(glia_stop stop) {
                                           [GLIA_STOP_MIN_CHANGE] = "the loss stopped changing",
                                           [GLIA_STOP_VALIDATION] =
                                               "no progress on the validation rows",
-                                          [GLIA_STOP_CALLBACK] = "interrupted"};
+                                          [GLIA_STOP_CALLBACK] = "interrupted",
+                                          [GLIA_STOP_CONVERGED] = "converged"};
     return (size_t)stop < GLIA_COUNT(reasons) ? reasons[stop] : "unknown";
 }
 
@@ -35,6 +36,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
     return (glia_model_info){.kind = model->kind,
                              .task = schema->task,
                              .has_probabilities = glia_schema_has_probabilities(schema),
+                             .has_coefficients = glia_model_has_coefficients(model),
                              .inputs = schema->inputs.columns,
                              .targets = schema->targets.columns,
                              .outputs = glia_schema_outputs(schema),
@@ -45,6 +47,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .validation_rows = history->validation_rows,
                              .epochs = history->epoch_count,
                              .best_epoch = history->best_epoch,
+                             .mistakes = history->mistakes,
                              .history = history->epochs,
                              .setting_count = history->setting_count,
                              .settings = history->settings};
@@ -68,17 +71,13 @@ float glia_model_category(const glia_model *model, size_t input, const char *tex
     return index == SIZE_MAX ? NAN : (float)index;
 }
 
-static size_t element_count(glia_tensor tensor) {
-    return tensor.rows * tensor.columns;
-}
-
 glia_layer_info glia_model_layer(const glia_model *model, size_t index) {
     if (index >= model->network.layer_count)
         return (glia_layer_info){0};
     const glia_layer *layer = &model->network.layers[index];
     return (glia_layer_info){layer->text, glia_shape_size(layer->in), glia_shape_size(layer->out),
-                             element_count(layer->tensors[GLIA_WEIGHTS]),
-                             element_count(layer->tensors[GLIA_BIASES])};
+                             glia_tensor_elements(layer->tensors[GLIA_WEIGHTS]),
+                             glia_tensor_elements(layer->tensors[GLIA_BIASES])};
 }
 
 bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,
@@ -89,7 +88,7 @@ bool glia_model_get_weights(const glia_model *model, size_t layer, float *weight
 
 static bool check_finite(const float *values, glia_tensor tensor, const char *name,
                          glia_error *error) {
-    for (size_t i = 0; values && i < element_count(tensor); i++)
+    for (size_t i = 0; values && i < glia_tensor_elements(tensor); i++)
         if (!isfinite(values[i]))
             return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "%s[%zu] is not a finite number", name, i);
     return true;

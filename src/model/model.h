@@ -10,6 +10,7 @@ typedef struct glia_history {
     glia_arena arena;
     glia_stop stop;
     size_t training_rows, validation_rows, best_epoch;
+    size_t mistakes; /* GLIA_AUTO if they were not counted. */
     glia_epoch *epochs;
     size_t epoch_count;
     glia_setting *settings;
@@ -26,10 +27,17 @@ struct glia_model {
 
 glia_model *glia_model_empty(glia_context *context, glia_error *error);
 
+static inline glia_history glia_history_empty(glia_context *context) {
+    return (glia_history){.arena.context = context, .mistakes = GLIA_AUTO};
+}
+
+/* Whether it is one layer of sums, with nothing before it outside training. */
+bool glia_model_has_coefficients(const glia_model *model);
+
 /* Whether predictions are decoded from the last layer's sums. Several step units can fire at
  * once, or none can, so their sums choose the class. */
 static inline bool glia_model_decodes_sums(const glia_model *model) {
-    return model->schema.output == GLIA_BIPOLAR_STEP && model->schema.task == GLIA_CLASSIFICATION &&
+    return glia_is_step(model->schema.output) && model->schema.task == GLIA_CLASSIFICATION &&
            model->schema.targets.fields[0].features > 1;
 }
 

@@ -12,9 +12,11 @@ typedef struct glia_network {
     size_t parameter_count; /* Without the padding. */
 } glia_network;
 
-/* Plans the layers of a list such as "128,dropout:0.2,10:softmax". Allocates no parameters. */
+/* Plans the layers of a list such as "128,dropout:0.2,10:softmax". Allocates no parameters.
+ * A bare number has the activation `unnamed`, or if that is AUTO, ReLU and in the last layer none.
+ */
 bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
-                       glia_error *error);
+                       glia_activation unnamed, glia_error *error);
 
 /* A zeroed flat array: the parameters, their gradient, or a moment. */
 float *glia_network_new_array(const glia_network *network, glia_arena *arena, glia_error *error);

@@ -13,8 +13,7 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
         const size_t outputs = glia_shape_size(layer->out);
         glia_layer_pass *step = &pass->steps[i];
         *step = (glia_layer_pass){.engine = engine, .parameters = network->parameters};
-        /* A layer's offset counts the parameters below it. */
-        if (layer->tensors[0].offset > 0) {
+        if (i > 0 && (step[-1].in_deltas.data || glia_layer_learns(layer - 1))) {
             step->in_deltas = step[-1].deltas;
             step->below = layer[-1].function;
         }
@@ -30,13 +29,17 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
     return true;
 }
 
-size_t glia_pass_affordable_rows(const glia_network *network, size_t wanted) {
-    enum { MOST_FLOATS = 1 << 24 };
+size_t glia_pass_row_floats(const glia_network *network) {
     size_t floats = glia_shape_size(network->layers[0].in);
     for (size_t i = 0; i < network->layer_count; i++)
         floats =
             glia_plus(floats, glia_shape_size(network->layers[i].out) + network->layers[i].scratch);
-    return glia_max(1, glia_min(wanted, MOST_FLOATS / floats));
+    return floats;
+}
+
+size_t glia_pass_affordable_rows(const glia_network *network, size_t wanted) {
+    enum { MOST_FLOATS = 1 << 24 };
+    return glia_max(1, glia_min(wanted, MOST_FLOATS / glia_pass_row_floats(network)));
 }
 
 /* Points each layer's input at the output below it. */

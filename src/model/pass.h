@@ -19,6 +19,9 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
                    const glia_network *network, size_t capacity, glia_pass_use use,
                    glia_error *error);
 
+/* The numbers that one row makes on its way forward. */
+size_t glia_pass_row_floats(const glia_network *network);
+
 /* `wanted`, or fewer where a pass of so many rows would take hundreds of megabytes. */
 size_t glia_pass_affordable_rows(const glia_network *network, size_t wanted);
 

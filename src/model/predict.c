@@ -13,15 +13,22 @@ typedef struct prediction_job {
     float *probabilities;
     double *class_values; /* Each class's label as a number, or NaN. */
     bool *overflowed;     /* For each row. */
+    double *errors;
+    glia_binding inputs;
 } prediction_job;
 
-static void decode_classes(const prediction_job *job, size_t row, const float *outputs) {
+static void decode_targets(const prediction_job *job, size_t row, const float *outputs) {
     const glia_side *targets = &job->set->schema->targets;
     const double *class_values = job->class_values;
     for (size_t i = 0; i < targets->field_count; i++) {
         const glia_field *field = &targets->fields[i];
+        const size_t at = row * targets->columns + field->first_column;
+        if (field->categories.count == 0) {
+            for (size_t j = 0; j < field->columns; j++)
+                job->values[at + j] = glia_decode_number(targets, field, outputs, j);
+            continue;
+        }
         const size_t index = glia_decode_class(targets, field, outputs);
-        const size_t at = row * targets->columns + i;
         job->set->classes[at] = (uint32_t)index;
         job->labels[at] = glia_dictionary_words(&field->categories)[index];
         job->values[at] = class_values[index];
@@ -33,17 +40,16 @@ static void decode_classes(const prediction_job *job, size_t row, const float *o
 
 static void decode_batch(void *user, size_t first, glia_matrix outputs) {
     const prediction_job *job = user;
-    const glia_side *targets = &job->set->schema->targets;
     for (size_t row = first; row < first + outputs.rows; row++) {
         const float *output = glia_matrix_row(outputs, row - first);
         int overflowed = 0;
         for (size_t j = 0; j < outputs.columns; j++)
             overflowed |= !isfinite(output[j]);
         job->overflowed[row] = overflowed;
-        if (job->labels)
-            decode_classes(job, row, output);
-        for (size_t j = 0; !job->labels && j < targets->columns; j++)
-            job->values[row * targets->columns + j] = glia_decode_number(targets, output, j);
+        if (job->errors)
+            job->errors[row] = glia_reconstruction_error(&job->inputs, NULL, row, output);
+        if (job->values)
+            decode_targets(job, row, output);
     }
 }
 
@@ -73,17 +79,16 @@ static bool prepare_classes(prediction_job *job, size_t rows, bool with_probabil
 static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model *model,
                       const glia_data *data, glia_error *error) {
     glia_engine engine = {0};
-    glia_binding inputs;
     glia_batches batches;
     job->overflowed = glia_allocate(scratch, data->rows, sizeof(bool), error);
     if (!job->overflowed ||
-        !glia_bind(&inputs, scratch, &model->schema, &model->schema.inputs, data, GLIA_NOTE_UNKNOWN,
-                   error) ||
-        !glia_note_surprises(scratch, &inputs, data, error) ||
+        !glia_bind(&job->inputs, scratch, &model->schema, &model->schema.inputs, data,
+                   GLIA_NOTE_UNKNOWN, error) ||
+        !glia_note_surprises(scratch, &job->inputs, data, error) ||
         !glia_engine_start(&engine, scratch, error) ||
         !glia_batches_new(&batches, scratch, &engine, model, data->rows, error))
         return false;
-    glia_batches_run(&batches, &inputs, NULL, data->rows, decode_batch, job);
+    glia_batches_run(&batches, &job->inputs, NULL, data->rows, decode_batch, job);
     glia_engine_stop(&engine);
     for (size_t row = 0; row < data->rows; row++)
         if (job->overflowed[row])
@@ -97,15 +102,30 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
 static bool check_probabilities(const glia_model *model, glia_error *error) {
     return glia_schema_has_probabilities(&model->schema) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the model has no probabilities, as %s",
-                     model->schema.task == GLIA_REGRESSION
+                     model->schema.task == GLIA_RECONSTRUCTION ? "it reconstructs rows"
+                     : model->schema.task == GLIA_REGRESSION
                          ? "it predicts numbers"
                          : "its output is not softmax, sigmoid or tanh");
 }
 
-static glia_predictions *predict(const glia_model *model, const glia_data *data,
-                                 bool with_probabilities, glia_error *error) {
+static bool prepare(prediction_job *job, size_t rows, glia_wish wish, glia_error *error) {
+    glia_arena *arena = &job->set->arena;
+    const glia_schema *schema = job->set->schema;
+    if (schema->mirrors) {
+        job->errors = glia_allocate(arena, rows, sizeof(double), error);
+        if (!job->errors || wish == GLIA_WISH_ERRORS_ALONE)
+            return job->errors != NULL;
+    }
+    job->values =
+        glia_allocate(arena, glia_times(rows, schema->targets.columns), sizeof(double), error);
+    return job->values && (!schema->targets.categories ||
+                           prepare_classes(job, rows, wish == GLIA_WISH_PROBABILITIES, error));
+}
+
+glia_predictions *glia_predict(const glia_model *model, const glia_data *data, glia_wish wish,
+                               glia_error *error) {
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error) ||
-        (with_probabilities && !check_probabilities(model, error)))
+        (wish == GLIA_WISH_PROBABILITIES && !check_probabilities(model, error)))
         return NULL;
     glia_arena scratch = {.context = model->arena.context};
     prediction_job job = {.set = glia_new_object(scratch.context, sizeof *job.set, error)};
@@ -113,17 +133,14 @@ static glia_predictions *predict(const glia_model *model, const glia_data *data,
         return NULL;
     const glia_side *targets = &model->schema.targets;
     job.set->schema = &model->schema;
-    job.values = glia_allocate(&job.set->arena, glia_times(data->rows, targets->columns),
-                               sizeof(double), error);
     const glia_float_mode callers = glia_float_mode_enter();
     const bool ok =
-        job.values &&
-        (!targets->categories || prepare_classes(&job, data->rows, with_probabilities, error)) &&
-        run_model(&job, &scratch, model, data, error);
+        prepare(&job, data->rows, wish, error) && run_model(&job, &scratch, model, data, error);
     glia_float_mode_set(callers);
     glia_arena_free(&scratch);
-    job.set->shown = (glia_predictions){data->rows, targets->columns,    job.values,
-                                        job.labels, targets->categories, job.probabilities};
+    job.set->shown =
+        (glia_predictions){data->rows,          targets->columns,  job.values, job.labels,
+                           targets->categories, job.probabilities, job.errors};
     if (ok)
         return &job.set->shown;
     glia_arena_free(&job.set->arena);
@@ -132,12 +149,12 @@ static glia_predictions *predict(const glia_model *model, const glia_data *data,
 
 glia_predictions *glia_model_predict(const glia_model *model, const glia_data *data,
                                      glia_error *error) {
-    return predict(model, data, false, error);
+    return glia_predict(model, data, GLIA_WISH_VALUES, error);
 }
 
 glia_predictions *glia_model_predict_probabilities(const glia_model *model, const glia_data *data,
                                                    glia_error *error) {
-    return predict(model, data, true, error);
+    return glia_predict(model, data, GLIA_WISH_PROBABILITIES, error);
 }
 
 void glia_predictions_free(glia_predictions *predictions) {

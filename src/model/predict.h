@@ -11,6 +11,16 @@ typedef struct glia_prediction_set {
     uint32_t *classes; /* rows x targets: the index of each label. */
 } glia_prediction_set;
 
+/* Reconstruction errors, where the model has them, come with each. */
+typedef enum glia_wish {
+    GLIA_WISH_VALUES,
+    GLIA_WISH_PROBABILITIES,
+    GLIA_WISH_ERRORS_ALONE
+} glia_wish;
+
+glia_predictions *glia_predict(const glia_model *model, const glia_data *data, glia_wish wish,
+                               glia_error *error);
+
 static inline const glia_prediction_set *glia_prediction_set_of(const glia_predictions *shown) {
     return (const void *)((const char *)shown - offsetof(glia_prediction_set, shown));
 }

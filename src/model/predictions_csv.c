@@ -60,6 +60,8 @@ static void put_heading(csv_out out, const glia_side *targets, size_t target, co
 
 static void put_header(csv_out out, const glia_prediction_set *set) {
     const glia_side *targets = &set->schema->targets;
+    if (set->shown.errors)
+        fputs("reconstruction_error,", out.stream);
     for (size_t i = 0; i < targets->columns; i++)
         put_heading(out, targets, i, NULL);
     for (size_t i = 0; set->shown.probabilities && i < targets->columns; i++) {
@@ -88,11 +90,13 @@ static int digits_of(const glia_side *targets, size_t column) {
 
 static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
     const glia_predictions *shown = &set->shown;
+    if (shown->errors)
+        put_number(out, shown->errors[row], 6);
     for (size_t i = 0; i < shown->targets; i++) {
         const size_t at = row * shown->targets + i;
-        if (i > 0)
+        if (i > 0 || shown->errors)
             putc_unlocked(',', out.stream);
-        if (shown->labels)
+        if (shown->labels && shown->labels[at])
             put_text(out, (const char *const[]){shown->labels[at], NULL});
         else
             put_number(out, shown->values[at], digits_of(&set->schema->targets, i));

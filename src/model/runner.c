@@ -63,12 +63,22 @@ const float *glia_runner_run(glia_runner *runner, const float *inputs) {
 
 const char *glia_runner_classify(glia_runner *runner, const float *inputs) {
     const glia_side *targets = &runner->model->schema.targets;
-    if (targets->categories == 0)
+    if (runner->model->schema.task != GLIA_CLASSIFICATION)
         return NULL;
     const glia_float_mode callers = glia_float_mode_enter();
     const size_t index = glia_decode_class(targets, targets->fields, run_network(runner, inputs));
     glia_float_mode_set(callers);
     return glia_dictionary_words(&targets->fields->categories)[index];
+}
+
+double glia_runner_error(glia_runner *runner, const float *inputs) {
+    if (!runner->model->schema.mirrors)
+        return NAN;
+    const glia_float_mode callers = glia_float_mode_enter();
+    const double result =
+        glia_reconstruction_error(&runner->inputs, inputs, 0, run_network(runner, inputs));
+    glia_float_mode_set(callers);
+    return result;
 }
 
 typedef struct destination {

@@ -70,6 +70,8 @@ static bool get_side(glia_reader *reader, glia_side *side, glia_arena *arena, gl
         side->scaling.scale[j] = get_finite(reader);
         side->scaling.fill[j] = get_finite(reader);
     }
+    if (!reader->failed)
+        glia_side_settle(side);
     return !reader->failed;
 }
 
@@ -81,19 +83,42 @@ static void put_schema(glia_writer *writer, const glia_model *model) {
         glia_put_size(writer, schema->shape.sizes[i]);
     glia_put_text(writer, schema->missing);
     put_side(writer, &schema->inputs);
-    put_side(writer, &schema->targets);
+    glia_put_size(writer, schema->task);
+    glia_put_size(writer, schema->mirrors);
+    if (!schema->mirrors)
+        put_side(writer, &schema->targets);
 }
 
-static bool are_targets_sound(const glia_side *targets) {
-    for (size_t i = 0; targets->categories && i < targets->field_count; i++) {
+static bool are_targets_sound(const glia_schema *schema) {
+    const glia_side *targets = &schema->targets;
+    for (size_t i = 0; schema->task == GLIA_CLASSIFICATION && i < targets->field_count; i++) {
         const size_t count = targets->fields[i].categories.count;
         if (count < 2 || count > (targets->field_count > 1 ? 2 : GLIA_MAX_CLASSES))
             return false;
     }
-    return true;
+    return schema->task == GLIA_RECONSTRUCTION ||
+           (!schema->mirrors &&
+            schema->task == (targets->categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION));
 }
 
-static bool get_schema(glia_reader *reader, glia_model *model, glia_error *error) {
+static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model,
+                        glia_error *error) {
+    glia_schema *schema = &model->schema;
+    if (version >= 2) {
+        schema->task = (glia_task)glia_get_size(reader, GLIA_RECONSTRUCTION);
+        schema->mirrors = glia_get_size(reader, 1);
+    }
+    if (schema->mirrors)
+        schema->targets = schema->inputs;
+    else if (!get_side(reader, &schema->targets, &model->arena, error))
+        return false;
+    if (version < 2)
+        schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
+    return glia_expect(reader, are_targets_sound(schema));
+}
+
+static bool get_schema(glia_reader *reader, uint64_t version, glia_model *model,
+                       glia_error *error) {
     glia_schema *schema = &model->schema;
     schema->source_columns = glia_get_size(reader, GLIA_MAX_COLUMNS);
     schema->shape.rank = glia_get_size(reader, GLIA_MAX_RANK);
@@ -102,12 +127,10 @@ static bool get_schema(glia_reader *reader, glia_model *model, glia_error *error
     const char *missing = get_copy(reader, &model->arena, error);
     schema->missing = missing && missing[0] ? missing : NULL;
     if (!missing || !get_side(reader, &schema->inputs, &model->arena, error) ||
-        !get_side(reader, &schema->targets, &model->arena, error))
+        !get_targets(reader, version, model, error))
         return false;
-    schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
-    return glia_expect(reader, are_targets_sound(&schema->targets) &&
-                                   glia_shape_size(glia_schema_feature_shape(schema)) ==
-                                       schema->inputs.features);
+    return glia_expect(reader, glia_shape_size(glia_schema_feature_shape(schema)) ==
+                                   schema->inputs.features);
 }
 
 static void put_network(glia_writer *writer, const glia_model *model) {
@@ -124,13 +147,15 @@ static void put_network(glia_writer *writer, const glia_model *model) {
     glia_put_parameters(writer, network, network->parameters);
 }
 
-static bool get_network(glia_reader *reader, glia_model *model, glia_error *error) {
+static bool get_network(glia_reader *reader, uint64_t version, glia_model *model,
+                        glia_error *error) {
+    (void)version;
     glia_network *network = &model->network;
     glia_schema *schema = &model->schema;
     model->kind = get_copy(reader, &model->arena, error);
     if (!model->kind ||
         !glia_network_plan(network, &model->arena, glia_schema_feature_shape(schema),
-                           glia_get_text(reader), error)) {
+                           glia_get_text(reader), GLIA_ACTIVATION_AUTO, error)) {
         if (error && error->code == GLIA_ERROR_ARGUMENT)
             error->code = GLIA_ERROR_FORMAT;
         return false;
@@ -157,6 +182,7 @@ static void put_history(glia_writer *writer, const glia_model *model) {
         glia_put_double(writer, history->epochs[i].validation_loss);
     }
     glia_put_size(writer, history->best_epoch);
+    glia_put_size(writer, history->mistakes == GLIA_AUTO ? 0 : history->mistakes + 1);
     glia_put_size(writer, history->setting_count);
     for (size_t i = 0; i < history->setting_count; i++) {
         glia_put_text(writer, history->settings[i].name);
@@ -164,10 +190,11 @@ static void put_history(glia_writer *writer, const glia_model *model) {
     }
 }
 
-static bool get_history(glia_reader *reader, glia_model *model, glia_error *error) {
+static bool get_history(glia_reader *reader, uint64_t version, glia_model *model,
+                        glia_error *error) {
     glia_history *history = &model->history;
     glia_arena *arena = &history->arena;
-    history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_CALLBACK);
+    history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_CONVERGED);
     history->training_rows = glia_get_size(reader, GLIA_MAX_ROWS);
     history->validation_rows = glia_get_size(reader, GLIA_MAX_ROWS);
     history->epoch_count = glia_get_count(reader, EPOCH_SIZE);
@@ -179,6 +206,8 @@ static bool get_history(glia_reader *reader, glia_model *model, glia_error *erro
         history->epochs[i].validation_loss = glia_get_double(reader);
     }
     history->best_epoch = glia_get_size(reader, history->epoch_count);
+    const size_t counted = version >= 2 ? glia_get_size(reader, history->training_rows + 1) : 0;
+    history->mistakes = counted ? counted - 1 : GLIA_AUTO;
     history->setting_count = glia_get_count(reader, 2 * (size_t)LEAST_TEXT);
     history->settings = glia_allocate(arena, history->setting_count, sizeof(glia_setting), error);
     for (size_t i = 0; history->settings && i < history->setting_count; i++) {
@@ -193,7 +222,7 @@ static bool get_history(glia_reader *reader, glia_model *model, glia_error *erro
 static const struct section {
     const char *tag;
     void (*put)(glia_writer *writer, const glia_model *model);
-    bool (*get)(glia_reader *reader, glia_model *model, glia_error *error);
+    bool (*get)(glia_reader *reader, uint64_t version, glia_model *model, glia_error *error);
 } sections[] = {{"SCHM", put_schema, get_schema},
                 {"NETW", put_network, get_network},
                 {"HIST", put_history, get_history}};
@@ -206,10 +235,11 @@ void glia_put_sections(glia_writer *writer, const glia_model *model) {
     }
 }
 
-bool glia_get_sections(glia_reader *reader, glia_model *model, glia_error *error) {
+bool glia_get_sections(glia_reader *reader, uint64_t version, glia_model *model,
+                       glia_error *error) {
     for (size_t i = 0; i < GLIA_COUNT(sections); i++) {
         glia_reader section = glia_get_section(reader, sections[i].tag);
-        const bool ok = sections[i].get(&section, model, error);
+        const bool ok = sections[i].get(&section, version, model, error);
         if (!glia_expect(reader, !section.failed && (!ok || section.left == 0)) || !ok)
             return false;
     }

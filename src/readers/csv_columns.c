@@ -69,7 +69,8 @@ bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count
     glia_column_list text;
     if (schema) {
         want_side(reading, &schema->inputs, columns, count);
-        want_side(reading, &schema->targets, columns, count);
+        if (schema->task != GLIA_RECONSTRUCTION)
+            want_side(reading, &schema->targets, columns, count);
     }
     /* A listed column may be in the file of labels, which is read second. */
     const bool is_last_file = reading->is_target || !reading->options->labels;

@@ -28,6 +28,13 @@ static bool read_content(glia_reading *reading, const char **format, glia_error 
         *format = "idx";
         return glia_read_idx(reading, error);
     }
+    bool is_fann;
+    if (!glia_is_fann(&reading->source, &is_fann, error))
+        return false;
+    if (is_fann) {
+        *format = "fann";
+        return glia_read_fann(reading, error);
+    }
     *format = "csv";
     return glia_read_csv(reading, error);
 }

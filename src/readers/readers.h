@@ -1,4 +1,4 @@
-/* Each reader adds one block to a data set, from a source whose first bytes have been read. */
+/* Each reader adds its blocks to a data set, from a source whose first bytes have been read. */
 #ifndef GLIA_READERS_READERS_H
 #define GLIA_READERS_READERS_H
 
@@ -18,6 +18,10 @@ bool glia_read_idx(glia_reading *reading, glia_error *error);
 
 bool glia_is_npy(const glia_source *source);
 bool glia_read_npy(glia_reading *reading, glia_error *error);
+
+/* Text has no magic number, so this reads the whole file to tell. */
+bool glia_is_fann(glia_source *source, bool *is_fann, glia_error *error);
+bool glia_read_fann(glia_reading *reading, glia_error *error);
 
 bool glia_read_csv(glia_reading *reading, glia_error *error);
 

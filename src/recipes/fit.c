@@ -5,7 +5,7 @@
 #include "layers/activation.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
-#include "train/examples.h"
+#include "train/least_squares.h"
 #include "train/options.h"
 
 bool glia_choose_rows(glia_training *training, glia_arena *scratch, glia_error *error) {
@@ -14,8 +14,8 @@ bool glia_choose_rows(glia_training *training, glia_arena *scratch, glia_error *
     const glia_schema *schema = &training->model->schema;
     return glia_examples_select(examples, scratch, schema, training->data, error) &&
            glia_examples_weigh(examples, scratch, training->data, options, true, error) &&
-           glia_resolve_descent(options, schema->output, error) &&
-           glia_resolve_loop(options, examples->count, error) &&
+           (options->solver == GLIA_SOLVER_LEAST_SQUARES ||
+            glia_resolve_loop(options, examples->count, error)) &&
            (!(options->validation > 0) ||
             glia_examples_split(examples, &training->validation, scratch, options->validation,
                                 options->seed, error));
@@ -30,20 +30,47 @@ bool glia_bind_rows(glia_training *training, glia_arena *scratch, glia_remarks r
                    remarks, error))
         return false;
     validation->inputs = training->examples.inputs;
-    return !own ||
-           (glia_examples_select(validation, scratch, schema, own, error) &&
-            glia_examples_weigh(validation, scratch, own, &training->options, false, error) &&
-            glia_bind(&validation->inputs, scratch, schema, &schema->inputs, own, GLIA_NOTE_UNKNOWN,
-                      error));
+    if (own && !(glia_examples_select(validation, scratch, schema, own, error) &&
+                 glia_examples_weigh(validation, scratch, own, &training->options, false, error) &&
+                 glia_bind(&validation->inputs, scratch, schema, &schema->inputs, own,
+                           GLIA_NOTE_UNKNOWN, error)))
+        return false;
+    if (schema->mirrors) {
+        training->examples.targets = training->examples.inputs;
+        validation->targets = validation->inputs;
+    }
+    return true;
 }
 
 static bool choose_task(const glia_recipe *recipe, glia_options *options, glia_error *error) {
-    if (recipe->task == GLIA_TASK_AUTO)
-        return true;
-    if (options->task != GLIA_TASK_AUTO && options->task != recipe->task)
+    const glia_task *tasks = recipe->tasks;
+    if (options->task == GLIA_TASK_AUTO && tasks[1] != GLIA_REGRESSION)
+        options->task = tasks[0];
+    if (options->task != GLIA_TASK_AUTO && options->task != tasks[0] && options->task != tasks[1])
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "that --task does not apply to %s",
                          recipe->subject);
-    options->task = recipe->task;
+    return options->task != GLIA_RECONSTRUCTION || !options->target ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                     "--target does not apply to a reconstruction, whose targets are its inputs; "
+                     "leave columns out with --ignore");
+}
+
+static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, glia_roles *roles,
+                        glia_options *options, glia_error *error) {
+    glia_schema *schema = job->schema;
+    if (!choose_task(recipe, options, error) ||
+        !glia_choose_roles(roles, job->scratch, job->data, options, error))
+        return false;
+    schema->source_columns = job->data->columns - job->data->target_columns;
+    schema->task = options->task;
+    schema->mirrors = options->task == GLIA_RECONSTRUCTION;
+    if ((!schema->mirrors && !glia_infer_targets(job, roles->targets, options->task, error)) ||
+        !recipe->choose(options, schema, error))
+        return false;
+    options->task = schema->task;
+    if (options->scale == GLIA_SCALE_AUTO && glia_is_textbook(options))
+        options->scale = GLIA_SCALE_NONE;
+    glia_schema_set_output(schema, options->output);
     return true;
 }
 
@@ -56,45 +83,65 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
     glia_roles roles;
     if (training->data->rows == 0)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no rows", training->data->name);
-    if (!choose_task(recipe, options, error) ||
-        !glia_choose_roles(&roles, scratch, training->data, options, error) ||
-        !glia_infer_targets(&job, roles.targets, options->task, error) ||
-        !recipe->choose(options, schema, error))
-        return false;
-    options->task = schema->task;
-    glia_schema_set_output(schema, options->output);
-    if (!glia_choose_rows(training, scratch, error))
+    if (!fit_targets(recipe, &job, &roles, options, error) ||
+        !glia_choose_rows(training, scratch, error))
         return false;
     const glia_examples *examples = &training->examples;
     const glia_row_list rows = {examples->rows, examples->count};
-    return glia_infer_inputs(&job, roles.inputs, rows, error) &&
-           glia_bind_rows(training, scratch, GLIA_QUIET, error) &&
+    if (!glia_infer_inputs(&job, roles.inputs, rows, error))
+        return false;
+    if (schema->mirrors)
+        schema->targets = schema->inputs;
+    return glia_bind_rows(training, scratch, GLIA_QUIET, error) &&
            glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale, error) &&
            glia_fit_target_scaling(&job, &examples->targets, rows, options->scale, error);
 }
 
-/* The hidden layers of the options, then an output layer that fits the targets. */
+/* Any noise or association units, the hidden layers, then an output layer that fits the targets. */
 static bool build_network(glia_model *model, glia_options *options, glia_arena *scratch,
                           glia_error *error) {
     const glia_span hidden = glia_span_trim(glia_span_of(options->layers));
-    const size_t size = hidden.length + sizeof(((glia_layer *)0)->text);
+    const glia_span output = glia_activation_name(options->output);
+    char first[sizeof(((glia_layer *)0)->text)] = "";
+    const size_t size = hidden.length + 2 * sizeof first;
     char *list = glia_allocate(scratch, size, 1, error);
     if (!list)
         return false;
-    const glia_span output = glia_activation_name(options->output);
-    glia_format(list, size, "%.*s%s%zu:%.*s", (int)hidden.length, hidden.start,
+    if (options->noise > 0)
+        glia_format(first, sizeof first, "noise:%s,", glia_format_number(options->noise).text);
+    if (options->associations != GLIA_AUTO && options->associations > 0)
+        glia_format(first, sizeof first, "association:%zu,", options->associations);
+    glia_format(list, size, "%s%.*s%s%zu:%.*s", first, (int)hidden.length, hidden.start,
                 hidden.length ? "," : "", model->schema.targets.features, GLIA_QUOTE(output));
-    return glia_resolve_start(options, error) &&
-           glia_network_plan(&model->network, &model->arena,
-                             glia_schema_feature_shape(&model->schema), glia_span_of(list),
+    return glia_build_network(model, glia_schema_feature_shape(&model->schema), glia_span_of(list),
+                              options, error);
+}
+
+bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
+                        const glia_options *options, glia_error *error) {
+    return glia_network_plan(&model->network, &model->arena, in, layers,
+                             glia_is_textbook(options) ? GLIA_SIGMOID : GLIA_ACTIVATION_AUTO,
                              error) &&
            glia_network_initialise(&model->network, &model->arena, options->init,
                                    options->init_range, options->seed, error);
 }
 
+static bool learn(glia_training *training, glia_arena *scratch, glia_error *error) {
+    glia_options *options = &training->options;
+    glia_model *model = training->model;
+    glia_side_settle(&model->schema.inputs);
+    glia_side_settle(&model->schema.targets);
+    if (options->solver == GLIA_SOLVER_LEAST_SQUARES)
+        return build_network(model, options, scratch, error) &&
+               glia_solve_least_squares(training, error);
+    return glia_resolve_descent(options, &model->schema, error) &&
+           glia_resolve_start(options, error) && build_network(model, options, scratch, error) &&
+           glia_train(training, error);
+}
+
 glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const glia_options *options,
                      glia_error *error) {
-    glia_training training = {.data = data};
+    glia_training training = {.given = options, .data = data};
     if (!GLIA_GIVEN(data, error) ||
         !glia_options_accept(&training.options, options, recipe->option_groups, recipe->subject,
                              error))
@@ -107,8 +154,8 @@ glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const gli
     training.callers_mode = glia_float_mode_enter();
     const bool ok = glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
                     fit_schema(recipe, &training, &scratch, error) &&
-                    build_network(model, &training.options, &scratch, error) &&
-                    glia_train(&training, error);
+                    (!recipe->design || recipe->design(&training, &scratch, error)) &&
+                    learn(&training, &scratch, error);
     glia_float_mode_set(training.callers_mode);
     glia_model_free(training.resumed.model);
     glia_arena_free(&scratch);

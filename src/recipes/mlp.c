@@ -1,12 +1,15 @@
 #include "recipes/fit.h"
 
 #include "base/error.h"
+#include "train/defaults.h"
 #include "train/options.h"
 
 static glia_activation output_for(const glia_options *options, const glia_schema *schema) {
     if (options->loss == GLIA_LOSS_CATEGORICAL)
         return GLIA_SOFTMAX;
-    if (options->loss == GLIA_LOSS_BINARY)
+    if (options->loss > GLIA_LOSS_CATEGORICAL)
+        return GLIA_BIPOLAR_STEP;
+    if (options->loss == GLIA_LOSS_BINARY || glia_is_textbook(options))
         return GLIA_SIGMOID;
     if (schema->task == GLIA_REGRESSION)
         return GLIA_IDENTITY;
@@ -15,7 +18,7 @@ static glia_activation output_for(const glia_options *options, const glia_schema
 
 static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
     if (!options->layers)
-        options->layers = "256,128";
+        options->layers = glia_is_textbook(options) ? "8" : "256,128";
     if (options->output == GLIA_ACTIVATION_AUTO)
         options->output = output_for(options, schema);
     const bool several = schema->targets.columns > 1;
@@ -28,6 +31,8 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 }
 
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error) {
-    static const glia_recipe recipe = {"mlp", "an MLP", GLIA_OPTIONS_ALL, GLIA_TASK_AUTO, choose};
+    static const glia_recipe recipe = {
+        "mlp",  "an MLP", GLIA_OPTIONS_NETWORK, {GLIA_CLASSIFICATION, GLIA_REGRESSION},
+        choose, NULL};
     return glia_fit(&recipe, data, options, error);
 }

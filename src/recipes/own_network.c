@@ -6,31 +6,22 @@
 #include "train/defaults.h"
 #include "train/options.h"
 
-/* Nameless numbers that pass through unchanged. */
-static bool plain_side(glia_side *side, glia_arena *arena, size_t source, size_t columns,
-                       glia_error *error) {
-    return glia_side_reserve(side, arena, 1, error) &&
-           glia_side_add(side, arena, glia_span_of(NULL), source, columns, error) &&
-           glia_side_plan(side, arena, error);
-}
-
 static bool build(glia_model *model, size_t inputs, const char *layers, const glia_options *options,
                   glia_error *error) {
     glia_schema *schema = &model->schema;
-    glia_network *network = &model->network;
     model->kind = "network";
     schema->task = GLIA_REGRESSION;
     schema->source_columns = inputs;
-    if (!glia_network_plan(network, &model->arena, (glia_shape){1, {inputs}}, glia_span_of(layers),
-                           error))
+    if (!glia_build_network(model, (glia_shape){1, {inputs}}, glia_span_of(layers), options,
+                            error) ||
+        !glia_side_of_numbers(&schema->inputs, &model->arena, 0, inputs, error))
         return false;
-    const glia_layer *output = glia_network_output(network);
-    if (!plain_side(&schema->inputs, &model->arena, 0, inputs, error) ||
-        !plain_side(&schema->targets, &model->arena, inputs, glia_shape_size(output->out), error))
+    const glia_layer *output = glia_network_output(&model->network);
+    if (!glia_side_of_numbers(&schema->targets, &model->arena, inputs, glia_shape_size(output->out),
+                              error))
         return false;
     glia_schema_set_output(schema, output->activation);
-    return glia_network_initialise(network, &model->arena, options->init, options->init_range,
-                                   options->seed, error);
+    return true;
 }
 
 glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
@@ -38,8 +29,7 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
     glia_options chosen;
     if (!GLIA_GIVEN(layers, error) ||
         !glia_data_check_size("the network's input", 0, inputs, error) ||
-        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START | GLIA_OPTIONS_SEED,
-                             "glia_model_new", error) ||
+        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START, "glia_model_new", error) ||
         !glia_resolve_start(&chosen, error))
         return NULL;
     glia_model *model = glia_model_empty(context, error);
@@ -54,8 +44,7 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
 
 bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
                       glia_error *error) {
-    const unsigned groups = GLIA_OPTIONS_SEED | GLIA_OPTIONS_RATE | GLIA_OPTIONS_DESCENT |
-                            GLIA_OPTIONS_LOOP | GLIA_OPTIONS_FILES;
+    const unsigned groups = GLIA_OPTIONS_DESCENT | GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_LOOP;
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
         return false;
     /* A draft takes the training, so that a failure leaves the model alone. */
@@ -63,7 +52,7 @@ bool glia_model_train(glia_model *model, const glia_data *data, const glia_optio
     glia_arena scratch = {.context = model->arena.context};
     glia_training training = {.model = &draft, .data = data};
     const size_t size = model->network.size * sizeof(float);
-    draft.history = (glia_history){.arena.context = scratch.context};
+    draft.history = glia_history_empty(scratch.context);
     draft.network.parameters = glia_network_new_array(&model->network, &scratch, error);
     if (!draft.network.parameters)
         return false;
@@ -73,6 +62,7 @@ bool glia_model_train(glia_model *model, const glia_data *data, const glia_optio
         glia_options_accept(&training.options, options, groups, "glia_model_train", error) &&
         glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
         glia_options_inherit(&training.options, &model->history, error) &&
+        glia_resolve_descent(&training.options, &model->schema, error) &&
         glia_choose_rows(&training, &scratch, error) &&
         glia_bind_rows(&training, &scratch, GLIA_NOTE_UNKNOWN, error) &&
         glia_train(&training, error);

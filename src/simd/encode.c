@@ -19,8 +19,23 @@ INLINE double value_or(glia_type type, const void *cells, size_t j, double fill)
     return isnan(value) ? fill : value;
 }
 
+/* Returns whether no cell was missing. */
+INLINE bool multiply_row(glia_type type, const void *restrict cells, size_t columns, float factor,
+                         float *restrict out) {
+    int missing = 0;
+    for (size_t j = 0; j < columns; j++) {
+        out[j] = factor * (type == GLIA_UINT8 ? (float)((const uint8_t *)cells)[j]
+                                              : ((const float *)cells)[j]);
+        missing |= type != GLIA_UINT8 && isnan(out[j]);
+    }
+    return !missing;
+}
+
 INLINE void encode_row(glia_type type, const void *restrict cells, size_t columns,
                        const glia_scaling *scaling, float *restrict out) {
+    if (type != GLIA_DOUBLE && scaling->factor != 0 &&
+        multiply_row(type, cells, columns, scaling->factor, out))
+        return;
     const double *centre = scaling->centre;
     const double *scale = scaling->scale;
     const double *fill = scaling->fill;

@@ -72,6 +72,8 @@ INLINE vec vec_activate(glia_pointwise function, vec x) {
         return vec_select(x > 0, x, x * function.slope);
     case GLIA_BIPOLAR_STEP:
         return vec_select(x > 0, vec_splat(1), vec_splat(-1));
+    case GLIA_BINARY_STEP:
+        return vec_keep(x > 0, vec_splat(1));
     default:
         return x;
     }
@@ -96,12 +98,14 @@ INLINE vec vec_derive(glia_pointwise function, vec output, vec delta) {
 
 /* A glia_step with its numbers spread over the lanes, made once outside a loop. */
 typedef struct vec_rule {
+    glia_rule rule;
     float *first, *second;
     vec descent, l2, keep, beta1, rest1, beta2, rest2, epsilon;
 } vec_rule;
 
 INLINE vec_rule vec_rule_of(const glia_step *step) {
-    return (vec_rule){step->first,
+    return (vec_rule){step->rule,
+                      step->first,
                       step->second,
                       vec_splat(-step->rate),
                       vec_splat(step->l2),
@@ -113,20 +117,46 @@ INLINE vec_rule vec_rule_of(const glia_step *step) {
                       vec_splat(step->epsilon)};
 }
 
+/* iRPROP- (Igel and Huesken, 2000), with the usual constants. Returns what to add to the weight. */
+INLINE vec vec_rprop_move(const vec_rule *rule, size_t at, vec gradient) {
+    const vec last = vec_load(rule->first + at);
+    const ivec both = (gradient != 0) & (last != 0);
+    const ivec turned = both & (((ivec)gradient ^ (ivec)last) < 0);
+    vec length = vec_load(rule->second + at);
+    length = vec_select((length == 0) & (gradient != 0), -rule->descent, length);
+    length = vec_select(turned, vec_at_least(vec_splat(1e-6F), length * 0.5F),
+                        vec_select(both, vec_at_most(vec_splat(50), length * 1.2F), length));
+    gradient = vec_keep(~turned, gradient);
+    vec_store(rule->first + at, gradient);
+    vec_store(rule->second + at, length);
+    return vec_keep(gradient < 0, length) - vec_keep(gradient > 0, length);
+}
+
+/* Updates the mean square, and returns what the step is divided by. */
+INLINE vec vec_root_mean_square(const vec_rule *rule, size_t at, vec gradient) {
+    const vec square =
+        vec_fma(rule->beta2, vec_load(rule->second + at), rule->rest2 * gradient * gradient);
+    vec_store(rule->second + at, square);
+    return vec_sqrt(square) + rule->epsilon;
+}
+
 INLINE void vec_step(const vec_rule *rule, float *weights, size_t at, vec gradient) {
     vec weight = vec_load(weights + at);
     vec move = vec_fma(rule->l2, weight, gradient);
-    if (rule->second) {
+    if (rule->rule == GLIA_RULE_ADAM) {
         const vec mean = vec_fma(rule->beta1, vec_load(rule->first + at), rule->rest1 * move);
-        const vec square =
-            vec_fma(rule->beta2, vec_load(rule->second + at), rule->rest2 * move * move);
         vec_store(rule->first + at, mean);
-        vec_store(rule->second + at, square);
-        move = mean / (vec_sqrt(square) + rule->epsilon);
+        move = mean / vec_root_mean_square(rule, at, move);
         weight *= rule->keep;
-    } else if (rule->first) {
-        move = vec_fma(rule->beta1, vec_load(rule->first + at), move);
-        vec_store(rule->first + at, move);
+    } else if (rule->rule == GLIA_RULE_RPROP) {
+        vec_store(weights + at, weight + vec_rprop_move(rule, at, move));
+        return;
+    } else if (rule->rule == GLIA_RULE_RMSPROP) {
+        move /= vec_root_mean_square(rule, at, move);
+    } else if (rule->rule != GLIA_RULE_PLAIN) {
+        const vec mean = vec_fma(rule->beta1, vec_load(rule->first + at), move);
+        vec_store(rule->first + at, mean);
+        move = rule->rule == GLIA_RULE_NESTEROV ? vec_fma(rule->beta1, mean, move) : mean;
     }
     vec_store(weights + at, vec_fma(rule->descent, move, weight));
 }

@@ -33,13 +33,21 @@ typedef struct glia_pointwise {
     float slope; /* Of the leaky ReLU below zero. */
 } glia_pointwise;
 
-/* One optimiser step, with g = gradient + l2 w:
- *   no moments:  w = w - rate g
- *   `first`:     m = beta1 m + g;  w = w - rate m
- *   both:        m = beta1 m + (1 - beta1) g;  v = beta2 v + (1 - beta2) g^2;
- *                w = keep w - rate m / (sqrt(v) + epsilon)
- * The caller folds Adam's bias corrections into `rate` and `epsilon`. */
+/* How a step moves a weight w, given g = gradient + l2 w and the moments m and v. */
+typedef enum glia_rule {
+    GLIA_RULE_PLAIN,    /* w -= rate g */
+    GLIA_RULE_MOMENTUM, /* m = beta1 m + g;  w -= rate m */
+    GLIA_RULE_NESTEROV, /* m = beta1 m + g;  w -= rate (g + beta1 m) */
+    GLIA_RULE_RMSPROP,  /* v = beta2 v + (1 - beta2) g^2;  w -= rate g / (sqrt(v) + epsilon) */
+    /* The same with m = beta1 m + (1 - beta1) g for g, and keep w for w. The caller folds the bias
+     * corrections into `rate` and `epsilon`. */
+    GLIA_RULE_ADAM,
+    /* m is the last gradient, and v the length of the last step, which starts as `rate`. */
+    GLIA_RULE_RPROP
+} glia_rule;
+
 typedef struct glia_step {
+    glia_rule rule;
     float *first, *second; /* Laid out as the weights are, or NULL. */
     float rate, l2, keep, beta1, beta2, epsilon;
 } glia_step;
@@ -78,7 +86,7 @@ typedef struct glia_block {
 typedef void glia_block_kernel(const glia_product *product, const glia_block *block);
 
 /* Scores `outputs` against `targets`, and writes the derivative of each row's loss, times the
- * row's weight and `scale`, to `deltas`. The cross-entropies take logits as their outputs. */
+ * row's weight and `scale`, to `deltas`. See also glia_loss_takes_sums. */
 typedef struct glia_loss_job {
     glia_loss loss;
     float huber_delta;
@@ -87,9 +95,38 @@ typedef struct glia_loss_job {
     float scale;
 } glia_loss_job;
 
+/* Whether a loss is handed the last layer's sums in place of its outputs. */
+static inline bool glia_loss_takes_sums(glia_loss loss) {
+    return loss != GLIA_LOSS_SQUARED && loss != GLIA_LOSS_HUBER;
+}
+
+/* A layer out = g(in W + b), with its tensors' offsets and room for one padded row. */
+typedef struct glia_stage {
+    size_t weights, biases;
+    size_t inputs, units;
+    glia_pointwise function;
+    float *out, *deltas; /* `deltas` is NULL for first stages that do not learn. */
+} glia_stage;
+
+/* Online gradient descent: each row goes forward, is scored, and moves the weights before the next
+ * one starts. */
+typedef struct glia_online_job {
+    const glia_stage *stages;
+    size_t stage_count;
+    float *parameters;
+    const glia_matrix *inputs;
+    const glia_loss_job *loss; /* Its outputs and deltas are not used. */
+    const float *rates;        /* One for each row. */
+    float l2;
+    bool skips_right_rows; /* The only stage is one step unit, on the squared error of classes. */
+    float *trail; /* NULL, or a flat array that takes each move times the steps before it. */
+    uint64_t steps;
+} glia_online_job;
+
 /* How each column of a run becomes a feature: ((NaN ? fill : x) - centre) scale. */
 typedef struct glia_scaling {
     double *centre, *scale, *fill;
+    float factor; /* If not 0, every scale, with every centre 0. That needs no double. */
 } glia_scaling;
 
 /* `columns` neighbouring cells in each of some rows, which are `row_size` bytes apart. */
@@ -117,6 +154,18 @@ typedef struct glia_totals {
     double *count, *sum, *squares, *minimum, *maximum;
 } glia_totals;
 
+enum { GLIA_GRAM_PANEL = 24 };
+
+/* sums += sign left' right, for two panels of `depth` rows of GLIA_GRAM_PANEL doubles. It may skip
+ * the sums past `columns`, and those below the diagonal if the two are one panel. */
+typedef struct glia_gram_block {
+    const double *left, *right;
+    size_t depth, columns;
+    double *sums;
+    size_t stride;
+    double sign;
+} glia_gram_block;
+
 typedef struct glia_kernels {
     const char *name;
     size_t tile_rows, tile_columns, sparse_columns;
@@ -127,6 +176,8 @@ typedef struct glia_kernels {
     /* The same sums, skipping the zeros of a. That must be a glia_matrix or the transpose of one,
      * and the block's first row a multiple of GLIA_PANEL. */
     glia_block_kernel *multiply_sparse;
+    /* The same sums where a has one row. Whatever b's padding holds counts as zero. */
+    glia_block_kernel *combine_rows;
     /* For a batch of one padded row: the step of a product of depth 1, and the product with a
      * transposed tensor, which rounds differently. */
     glia_block_kernel *step_outer;
@@ -134,6 +185,11 @@ typedef struct glia_kernels {
     /* out = g(in weights + bias) for one row and contiguous panels. It rounds differently. */
     void (*multiply_row)(const glia_matrix *in, float *weights, const float *bias,
                          glia_pointwise function, const glia_matrix *out);
+    /* The same for any rows and one unit, whose weights lie in a padded row. */
+    void (*multiply_column)(const glia_matrix *in, float *weights, const float *bias,
+                            glia_pointwise function, const glia_matrix *out);
+    /* Returns the sum of the losses, and stops before a step if that is not finite. */
+    double (*learn_online)(const glia_online_job *job);
     size_t (*count_nonzero)(const float *padded_row, size_t count);
 
     void (*activate)(glia_pointwise function, glia_matrix values);
@@ -147,12 +203,18 @@ typedef struct glia_kernels {
     void (*step)(const glia_step *step, float *weights, const float *gradient, size_t count);
     /* Zeroes each number with probability `rate` and scales the rest. One key gives one mask. */
     void (*dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key);
+    /* Adds bell-shaped noise, a sum of four uniform numbers, with this deviation. */
+    void (*add_noise)(glia_matrix in, glia_matrix out, float deviation, uint64_t key);
     /* Whether all of `count` numbers, a multiple of GLIA_PANEL, are finite. */
     bool (*all_finite)(const float *values, size_t count);
 
     void (*softmax)(const glia_matrix *values);
     /* Returns the sum of the rows' weighted losses. */
     double (*loss)(const glia_loss_job *job);
+
+    double (*dot)(const double *a, const double *b, size_t count);
+    void (*add_multiple)(double *to, double factor, const double *from, size_t count);
+    void (*add_gram)(const glia_gram_block *block);
 
     /* Fills out's rows from `rows` of the cells, or from their first rows if that is NULL. Writes
      * cells.columns numbers to each, and needs no padding. */

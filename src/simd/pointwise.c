@@ -80,18 +80,35 @@ INLINE uvec scramble(uvec bits) {
     return bits ^ (bits >> 16);
 }
 
-void KERNEL(dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key) {
-    const int32_t threshold = (int32_t)(rate * 0x1p24F);
-    const float scale = 1 / (1 - rate);
+INLINE vec drop(vec x, uvec bits, float rate) {
+    return vec_keep((ivec)(bits >> 8) >= (int32_t)(rate * 0x1p24F), x * (1 / (1 - rate)));
+}
+
+/* The sum of four random bytes has the mean 510 and the deviation 147.8. */
+INLINE vec jitter(vec x, uvec bits, float deviation) {
+    const uvec sum = (bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24);
+    return x + __builtin_convertvector((ivec)sum - 510, vec) * (deviation / 147.8F);
+}
+
+INLINE void disturb(bool drops, glia_matrix in, glia_matrix out, float amount, uint64_t key) {
     glia_random random = {key};
     for (size_t row = 0; row < in.rows; row++) {
         uvec counter = (uvec)vec_lane_numbers() + (uint32_t)glia_random_next(&random);
         for (size_t j = 0; j < in.columns; j += LANES, counter += LANES) {
-            const ivec kept = (ivec)(scramble(counter) >> 8) >= threshold;
+            const vec x = vec_load(in.data + row * in.stride + j);
+            const uvec bits = scramble(counter);
             vec_store(out.data + row * out.stride + j,
-                      vec_keep(kept, vec_load(in.data + row * in.stride + j) * scale));
+                      drops ? drop(x, bits, amount) : jitter(x, bits, amount));
         }
     }
+}
+
+void KERNEL(dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key) {
+    disturb(true, in, out, rate, key);
+}
+
+void KERNEL(add_noise)(glia_matrix in, glia_matrix out, float deviation, uint64_t key) {
+    disturb(false, in, out, deviation, key);
 }
 
 bool KERNEL(all_finite)(const float *values, size_t count) {

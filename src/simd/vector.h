@@ -28,13 +28,16 @@
 #if GLIA_LANES == 16 && defined(__AVX512F__)
 #include <immintrin.h>
 #define X86(name) _mm512_##name##_ps
+#define X86_DOUBLE(name) _mm512_##name##_pd
 #define X86_MASKS
 #elif GLIA_LANES == 8 && defined(__AVX2__)
 #include <immintrin.h>
 #define X86(name) _mm256_##name##_ps
+#define X86_DOUBLE(name) _mm256_##name##_pd
 #elif GLIA_LANES == 4 && defined(__SSE2__)
 #include <immintrin.h>
 #define X86(name) _mm_##name##_ps
+#define X86_DOUBLE(name) _mm_##name##_pd
 #elif GLIA_LANES == 4 && defined(__aarch64__) && !defined(GLIA_PORTABLE)
 #include <arm_neon.h>
 #define NEON
@@ -59,6 +62,7 @@ enum {
 typedef float vec __attribute__((vector_size(LANES * 4)));
 typedef int32_t ivec __attribute__((vector_size(LANES * 4))); /* Comparisons give 0 or -1. */
 typedef uint32_t uvec __attribute__((vector_size(LANES * 4)));
+typedef double dvec __attribute__((vector_size(LANES * 4)));
 typedef float quad __attribute__((vector_size(16)));
 
 #ifdef __clang__
@@ -70,6 +74,7 @@ typedef int32_t iquad __attribute__((vector_size(16)));
 
 /* Unlike memcpy's, stores through these types are known to leave pointers and sizes alone. */
 typedef float loose_vec __attribute__((vector_size(LANES * 4), aligned(4)));
+typedef double loose_dvec __attribute__((vector_size(LANES * 4), aligned(8)));
 typedef float loose_quad __attribute__((vector_size(16), aligned(4)));
 
 INLINE vec vec_load(const float *from) {
@@ -122,6 +127,16 @@ INLINE vec vec_fma(vec a, vec b, vec c) {
     return X86(fmadd)(a, b, c);
 #elif defined(NEON)
     return vfmaq_f32(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+INLINE dvec dvec_fma(dvec a, dvec b, dvec c) {
+#if defined(X86_MASKS) || (defined(X86) && defined(__FMA__))
+    return X86_DOUBLE(fmadd)(a, b, c);
+#elif defined(NEON)
+    return vfmaq_f64(c, a, b);
 #else
     return a * b + c;
 #endif
@@ -189,12 +204,18 @@ INLINE vec vec_exchange(vec x, int distance) {
 #endif
 }
 
-/* The reductions leave their result in every lane. */
-INLINE vec vec_sum(vec x) {
+/* The sum of the first `count` lanes, in the first lane. The others must be zero. */
+INLINE vec vec_sum_first(vec x, size_t count) {
     GLIA_UNROLL
     for (int level = 0; level < __builtin_ctz(LANES); level++)
-        x += vec_exchange(x, 1 << level);
+        if (count > 1U << level)
+            x += vec_exchange(x, 1 << level);
     return x;
+}
+
+/* These two leave their result in every lane. */
+INLINE vec vec_sum(vec x) {
+    return vec_sum_first(x, LANES);
 }
 
 INLINE vec vec_largest(vec x) {
@@ -209,6 +230,11 @@ void KERNEL(multiply)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_row)(const glia_matrix *in, float *weights, const float *bias,
                           glia_pointwise function, const glia_matrix *out);
+void KERNEL(multiply_column)(const glia_matrix *in, float *weights, const float *bias,
+                             glia_pointwise function, const glia_matrix *out);
+void KERNEL(combine_rows)(const glia_product *product, const glia_block *block);
+double KERNEL(learn_online)(const glia_online_job *job);
+void KERNEL(add_noise)(glia_matrix in, glia_matrix out, float deviation, uint64_t key);
 void KERNEL(step_outer)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_back)(const glia_product *product, const glia_block *block);
 void KERNEL(maxout)(glia_matrix sums, glia_matrix out);
@@ -221,6 +247,9 @@ void KERNEL(dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key);
 bool KERNEL(all_finite)(const float *values, size_t count);
 void KERNEL(softmax)(const glia_matrix *values);
 double KERNEL(loss)(const glia_loss_job *job);
+double KERNEL(dot)(const double *a, const double *b, size_t count);
+void KERNEL(add_multiple)(double *to, double factor, const double *from, size_t count);
+void KERNEL(add_gram)(const glia_gram_block *block);
 void KERNEL(encode)(const glia_cells *cells, const uint32_t *rows, const glia_scaling *scaling,
                     const glia_matrix *out);
 void KERNEL(total)(const glia_cells *cells, const uint32_t *rows, size_t count,

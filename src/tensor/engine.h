@@ -24,4 +24,9 @@ static inline size_t glia_engine_threads_for(const glia_engine *engine, size_t w
     return shares < 2 ? 1 : glia_min(glia_pool_threads(engine->pool), shares);
 }
 
+/* The pool if such a job repays it, and otherwise NULL. */
+static inline glia_pool *glia_engine_pool_for(const glia_engine *engine, size_t work) {
+    return glia_engine_threads_for(engine, work) > 1 ? engine->pool : NULL;
+}
+
 #endif

@@ -59,18 +59,29 @@ typedef struct glia_tensor {
     size_t offset, rows, columns;
 } glia_tensor;
 
+static inline size_t glia_tensor_elements(glia_tensor tensor) {
+    return tensor.rows * tensor.columns;
+}
+
+/* A single column is stored as a row. Padded to a panel, it would take 16 times the room. */
+static inline glia_tensor glia_tensor_as_stored(glia_tensor tensor) {
+    return tensor.columns == 1 ? (glia_tensor){tensor.offset, 1, tensor.rows} : tensor;
+}
+
 static inline size_t glia_tensor_size(glia_tensor tensor) {
-    return glia_times(tensor.rows, glia_round_up(tensor.columns, GLIA_PANEL));
+    const glia_tensor stored = glia_tensor_as_stored(tensor);
+    return glia_times(stored.rows, glia_round_up(stored.columns, GLIA_PANEL));
 }
 
 static inline glia_panels glia_tensor_panels(glia_tensor tensor, float *flat) {
-    return (glia_panels){flat + tensor.offset, GLIA_PANEL, tensor.rows * GLIA_PANEL};
+    return (glia_panels){flat + tensor.offset, GLIA_PANEL,
+                         glia_tensor_as_stored(tensor).rows * GLIA_PANEL};
 }
 
 /* Where an element lies in the flat array. */
 static inline size_t glia_tensor_index(glia_tensor tensor, size_t row, size_t column) {
     const glia_panels layout = {NULL, GLIA_PANEL, tensor.rows * GLIA_PANEL};
-    return tensor.offset + glia_panels_offset(&layout, row, column);
+    return tensor.offset + (tensor.columns == 1 ? row : glia_panels_offset(&layout, row, column));
 }
 
 /* Copies to or from a row-major array without padding. Do nothing if that is NULL. */

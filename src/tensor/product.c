@@ -43,9 +43,10 @@ static bool is_worth_skipping(const glia_kernels *kernels, const glia_product *p
 }
 
 static glia_block_kernel *dense_kernel(const glia_kernels *kernels, const glia_product *product) {
-    if (product->depth == 1 && product->finish == GLIA_FINISH_STEP)
-        return kernels->step_outer;
-    return product->rows == 1 && product->b_transposed ? kernels->multiply_back : kernels->multiply;
+    if (product->rows == 1)
+        return product->b_transposed ? kernels->multiply_back : kernels->combine_rows;
+    return product->depth == 1 && product->finish == GLIA_FINISH_STEP ? kernels->step_outer
+                                                                      : kernels->multiply;
 }
 
 /* Threads divide the columns first: each then keeps its own weights from product to product. */
@@ -108,26 +109,27 @@ void glia_affine_backward(const glia_affine *affine, const glia_matrix *deltas,
     glia_product product =
         product_of(deltas, glia_tensor_panels(*affine->weights, affine->parameters), in_deltas,
                    GLIA_FINISH_DERIVE, function);
-    product.b_transposed = true;
+    product.b_transposed = deltas->columns > 1;
     product.outputs = in->data;
     multiply(affine->engine, &product, deltas);
 }
 
-/* A tensor's gradient is in' deltas. Without `in` it is a row of ones, for biases. */
+/* The gradient of a tensor as it is stored is left' right. Without `left` that is a row of ones,
+ * for biases. */
 static void update_tensor(const glia_affine *affine, const glia_tensor *tensor,
-                          const glia_matrix *in, const glia_matrix *deltas,
+                          const glia_matrix *left, const glia_matrix *right,
                           const glia_update *update) {
     static const float one = 1;
     const bool stored = update->gradient != NULL;
-    const glia_step step = glia_step_for(&update->step, tensor, in != NULL);
+    const glia_step step = glia_step_for(&update->step, tensor, left != NULL);
     const glia_product product = {
-        .rows = tensor->rows,
-        .columns = tensor->columns,
-        .depth = deltas->rows,
-        .a = in ? in->data : &one,
+        .rows = left ? left->columns : 1,
+        .columns = right->columns,
+        .depth = right->rows,
+        .a = left ? left->data : &one,
         .a_row_stride = 1,
-        .a_depth_stride = in ? in->stride : 0,
-        .b = glia_matrix_panels(*deltas),
+        .a_depth_stride = left ? left->stride : 0,
+        .b = glia_matrix_panels(*right),
         .b_transposed = false,
         .c = glia_tensor_panels(*tensor, stored ? update->gradient : affine->parameters),
         .bias = NULL,
@@ -136,11 +138,13 @@ static void update_tensor(const glia_affine *affine, const glia_tensor *tensor,
         .function = {GLIA_IDENTITY, 0},
         .outputs = NULL,
         .step = &step};
-    multiply(affine->engine, &product, in);
+    multiply(affine->engine, &product, left);
 }
 
 void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
                         const glia_update *update) {
-    update_tensor(affine, affine->weights, in, deltas, update);
+    const bool is_column = deltas->columns == 1;
+    update_tensor(affine, affine->weights, is_column ? deltas : in, is_column ? in : deltas,
+                  update);
     update_tensor(affine, affine->biases, NULL, deltas, update);
 }

@@ -12,21 +12,22 @@ typedef struct glia_affine {
     const glia_tensor *weights, *biases;
 } glia_affine;
 
-/* out = g(in weights + biases), by tiles of several rows. */
+/* out = g(in weights + biases), by tiles of several rows and columns. */
 void glia_affine_forward_rows(const glia_affine *affine, const glia_matrix *in,
                               glia_pointwise function, const glia_matrix *out);
 
 /* The same for any batch. Inline, since a small layer takes one row in tens of nanoseconds. */
 static inline void glia_affine_forward(glia_affine affine, const glia_matrix *in,
                                        glia_pointwise function, const glia_matrix *out) {
-    if (in->rows > 1)
+    const glia_kernels *kernels = affine.engine->kernels;
+    if (in->rows > 1 && out->columns > 1)
         glia_affine_forward_rows(
             &(glia_affine){affine.engine, affine.parameters, affine.weights, affine.biases}, in,
             function, out);
     else
-        affine.engine->kernels->multiply_row(in, affine.parameters + affine.weights->offset,
-                                             affine.parameters + affine.biases->offset, function,
-                                             out);
+        (out->columns == 1 ? kernels->multiply_column : kernels->multiply_row)(
+            in, affine.parameters + affine.weights->offset,
+            affine.parameters + affine.biases->offset, function, out);
 }
 
 /* in_deltas = (deltas weights') g', where `in` holds g's outputs. */
@@ -48,7 +49,8 @@ void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const 
 /* A step for flat arrays, as it applies to one tensor. Biases do not decay. */
 static inline glia_step glia_step_for(const glia_step *step, const glia_tensor *tensor,
                                       bool decays) {
-    return (glia_step){.first = step->first ? step->first + tensor->offset : NULL,
+    return (glia_step){.rule = step->rule,
+                       .first = step->first ? step->first + tensor->offset : NULL,
                        .second = step->second ? step->second + tensor->offset : NULL,
                        .rate = step->rate,
                        .l2 = decays ? step->l2 : 0,

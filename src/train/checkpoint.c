@@ -37,7 +37,8 @@ static uint64_t fingerprint(const glia_training *training) {
 static void write_state(glia_writer *writer, const void *subject) {
     const glia_loop *loop = subject;
     const glia_optimizer_state *optimizer = &loop->learner.optimizer;
-    const float *const arrays[] = {optimizer->first, optimizer->second, loop->best};
+    const float *const arrays[] = {optimizer->first, optimizer->second, loop->best,
+                                   optimizer->trail};
     glia_put_size(writer, loop->fingerprint);
     glia_put_size(writer, loop->position);
     glia_put_double(writer, loop->loss_sum);
@@ -49,11 +50,13 @@ static void write_state(glia_writer *writer, const void *subject) {
     for (size_t i = 0; i < GLIA_COUNT(arrays); i++)
         if (arrays[i])
             glia_put_parameters(writer, &loop->training->model->network, arrays[i]);
+    if (loop->lbfgs)
+        glia_lbfgs_put(writer, loop->lbfgs);
 }
 
 static void read_state(glia_reader *reader, glia_loop *loop) {
     glia_optimizer_state *optimizer = &loop->learner.optimizer;
-    float *const arrays[] = {optimizer->first, optimizer->second, loop->best};
+    float *const arrays[] = {optimizer->first, optimizer->second, loop->best, optimizer->trail};
     loop->position = glia_get_size(reader, loop->training->examples.count - 1);
     loop->loss_sum = glia_get_double(reader);
     loop->sane_loss = glia_get_double(reader);
@@ -64,6 +67,8 @@ static void read_state(glia_reader *reader, glia_loop *loop) {
     for (size_t i = 0; i < GLIA_COUNT(arrays); i++)
         if (arrays[i])
             glia_get_parameters(reader, &loop->training->model->network, arrays[i]);
+    if (loop->lbfgs)
+        glia_lbfgs_get(reader, loop->lbfgs);
 }
 
 bool glia_checkpoint_save(glia_loop *loop, glia_error *error) {

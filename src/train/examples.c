@@ -1,6 +1,7 @@
 #include "train/examples.h"
 
 #include "base/error.h"
+#include "base/random.h"
 #include "data/surprises.h"
 
 static bool is_learnable(const glia_binding *targets, size_t row) {
@@ -13,9 +14,16 @@ static bool is_learnable(const glia_binding *targets, size_t row) {
 
 bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia_schema *schema,
                           const glia_data *data, glia_error *error) {
-    *examples = (glia_examples){.rows = glia_allocate(arena, data->rows, sizeof(uint32_t), error)};
+    const bool has_classes = schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1;
+    *examples = (glia_examples){.rows = glia_allocate(arena, data->rows, sizeof(uint32_t), error),
+                                .classes = has_classes ? schema->targets.categories : 1,
+                                .weight_unit = 1};
+    if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "a decoder has no targets to learn; train its autoencoder");
     if (!examples->rows ||
-        !glia_bind(&examples->targets, arena, schema, &schema->targets, data, GLIA_QUIET, error))
+        (!schema->mirrors &&
+         !glia_bind(&examples->targets, arena, schema, &schema->targets, data, GLIA_QUIET, error)))
         return false;
     for (size_t row = 0; row < data->rows; row++)
         if (is_learnable(&examples->targets, row))
@@ -30,14 +38,8 @@ bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia
     return true;
 }
 
-static size_t class_count(const glia_examples *examples) {
-    const glia_side *side = examples->targets.side;
-    return side->columns == 1 && side->categories ? side->categories : 1;
-}
-
 size_t glia_examples_class(const glia_examples *examples, size_t row) {
-    return class_count(examples) > 1 ? (size_t)glia_cell(&examples->targets.runs[0].cells, row, 0)
-                                     : 0;
+    return examples->classes > 1 ? (size_t)glia_cell(&examples->targets.runs[0].cells, row, 0) : 0;
 }
 
 double glia_examples_weight(const glia_examples *examples) {
@@ -45,6 +47,11 @@ double glia_examples_weight(const glia_examples *examples) {
     for (size_t i = 0; examples->weights && i < examples->count; i++)
         sum += (double)examples->weights[examples->rows[i]];
     return examples->weights ? sum : (double)examples->count;
+}
+
+double glia_examples_penalty(const glia_examples *examples, const glia_options *options) {
+    return options->l2 > 0 ? options->l2 / (glia_examples_weight(examples) * examples->weight_unit)
+                           : 0;
 }
 
 /* Each class's share is rounded so that the shares add up, and no class gives up its last row. */
@@ -57,7 +64,7 @@ static size_t set_quotas(const glia_examples *examples, double fraction, quota *
     size_t total = 0;
     for (size_t i = 0; i < examples->count; i++)
         quotas[glia_examples_class(examples, examples->rows[i])].rows++;
-    for (quota *own = quotas; own < quotas + class_count(examples); own++) {
+    for (quota *own = quotas; own < quotas + examples->classes; own++) {
         seen += own->rows;
         const size_t due = glia_max(1, (size_t)(fraction * (double)seen + 0.5));
         const size_t most = glia_min((size_t)ceil(fraction * (double)own->rows), own->rows - 1);
@@ -70,7 +77,7 @@ static size_t set_quotas(const glia_examples *examples, double fraction, quota *
 bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_arena *arena,
                          double fraction, uint64_t seed, glia_error *error) {
     const size_t count = examples->count;
-    quota *quotas = glia_allocate(arena, class_count(examples), sizeof *quotas, error);
+    quota *quotas = glia_allocate(arena, examples->classes, sizeof *quotas, error);
     uint32_t *places = glia_allocate(arena, count, sizeof *places, error);
     bool *is_held = glia_allocate(arena, count, sizeof *is_held, error);
     if (!quotas || !places || !is_held)

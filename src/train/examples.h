@@ -2,9 +2,21 @@
 #ifndef GLIA_TRAIN_EXAMPLES_H
 #define GLIA_TRAIN_EXAMPLES_H
 
-#include "train/learner.h"
+#include "data/binding.h"
 
-/* Binds the targets, and lists the rows that have them all, and whose classes the schema has. */
+/* Rows to learn from or to measure on. */
+typedef struct glia_examples {
+    glia_binding inputs, targets;
+    const float *input_floats, *target_floats; /* As in glia_rows. */
+    uint32_t *rows;                            /* NULL takes all in order. */
+    size_t count;
+    size_t classes;       /* Where the only target has classes; else 1. */
+    const float *weights; /* By row of the data, with a mean near 1; or NULL. */
+    double weight_unit;   /* What a weight of 1 was in the user's own terms. */
+} glia_examples;
+
+/* Binds the targets, and lists the rows that have them all, and whose classes the schema has.
+ * Targets that mirror the inputs are bound with those. */
 bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia_schema *schema,
                           const glia_data *data, glia_error *error);
 
@@ -21,8 +33,15 @@ bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_
  * the best epoch by itself. */
 void glia_examples_tame(glia_examples *held_out, const glia_data *data);
 
+static inline double glia_example_weight(const glia_examples *examples, size_t place) {
+    return examples->weights ? (double)examples->weights[examples->rows[place]] : 1;
+}
+
 /* The sum of the rows' weights. */
 double glia_examples_weight(const glia_examples *examples);
+
+/* The option l2 as it applies to the mean loss. */
+double glia_examples_penalty(const glia_examples *examples, const glia_options *options);
 
 /* The index of a row's class, where the only target has classes; else 0. */
 size_t glia_examples_class(const glia_examples *examples, size_t row);

@@ -1,22 +1,12 @@
-/* One step of learning: encode a batch, run it, score it, carry the error back, move the weights.
- * The epoch loop and the user's own loop are both built on it. Callers set the kernels'
- * floating-point mode. */
+/* One step of learning: run a batch, score it, carry the error back, move the weights. The epoch
+ * loop and the user's own loop are both built on it. Callers set the kernels' floating-point mode.
+ */
 #ifndef GLIA_TRAIN_LEARNER_H
 #define GLIA_TRAIN_LEARNER_H
 
-#include "data/binding.h"
 #include "model/model.h"
-#include "model/pass.h"
-#include "train/optimizer.h"
-
-/* Rows to learn from or to measure on. */
-typedef struct glia_examples {
-    glia_binding inputs, targets;
-    const float *input_floats, *target_floats; /* As in glia_rows. */
-    uint32_t *rows;                            /* NULL takes all in order. */
-    size_t count;
-    const float *weights; /* By row of the data, with a mean near 1; or NULL. */
-} glia_examples;
+#include "train/online.h"
+#include "train/shards.h"
 
 typedef struct glia_learner {
     glia_arena arena;
@@ -28,10 +18,11 @@ typedef struct glia_learner {
     bool has_gathered;
     uint64_t passes; /* Training passes so far, which number the dropout masks. */
 
-    glia_arena batch_arena;
-    glia_pass pass;
-    glia_matrix targets;
-    float *weights;
+    glia_arena desk_arena, shard_arena;
+    glia_desk desk;
+    glia_online online;
+    glia_shards shards;
+    size_t sharded_rows; /* The longest batch that they were made for. */
 } glia_learner;
 
 /* The learner must not move. Stop it whether or not this succeeds. */
@@ -45,22 +36,26 @@ bool glia_learner_prepare(glia_learner *learner, size_t rows, glia_error *error)
 /* Makes room for a forward and a backward pass of `rows` at once. */
 bool glia_learner_prepare_whole(glia_learner *learner, size_t rows, glia_error *error);
 
-/* Takes a step on `count` examples from `first` on, and returns the sum of their weighted losses.
+/* Sets `online` up for stretches of `rows`, if it can do this training. */
+bool glia_learner_prepare_online(glia_learner *learner, size_t rows, glia_error *error);
+
+/* Makes room for glia_learner_gather_rows. */
+bool glia_learner_prepare_shards(glia_learner *learner, size_t rows, glia_error *error);
+
+/* Takes a step on a batch, and returns the sum of its weighted losses.
  * If that is not finite the weights stay as they were. */
-double glia_learner_learn(glia_learner *learner, const glia_examples *examples, size_t first,
-                          size_t count, double rate);
+double glia_learner_learn(glia_learner *learner, glia_batch batch, double rate);
 
-/* The same sum, without dropout and without learning. */
-double glia_learner_measure(glia_learner *learner, const glia_examples *examples, size_t first,
-                            size_t count);
+/* The same sum for all the examples, without dropout and without learning. */
+double glia_learner_measure(glia_learner *learner, const glia_examples *examples);
 
-/* The stages of a step. The last layer is left raw where the loss takes logits. */
-glia_matrix glia_learner_forward(glia_learner *learner, const glia_examples *examples, size_t first,
-                                 size_t count, bool training);
-/* Fills the last layer's deltas, times `scale`, and returns the sum of the losses. */
-double glia_learner_score(glia_learner *learner, const glia_examples *examples, size_t first,
-                          double scale);
+/* The stages of a step, around glia_desk_score. */
+glia_matrix glia_learner_forward(glia_learner *learner, glia_batch batch);
 void glia_learner_gather(glia_learner *learner);
 void glia_learner_step(glia_learner *learner, double rate);
+
+/* Adds the gradient of a batch of any length, and returns the sum of its losses. */
+double glia_learner_gather_rows(glia_learner *learner, glia_batch batch);
+void glia_learner_clear_gradient(glia_learner *learner);
 
 #endif

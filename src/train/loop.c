@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "train/checkpoint.h"
-#include "train/examples.h"
+#include "train/defaults.h"
+#include "train/mistakes.h"
 #include "train/options.h"
 #include "train/targets.h"
 
@@ -25,15 +26,8 @@ static size_t batch_size(const glia_training *training) {
     return glia_min(training->options.batch, training->examples.count);
 }
 
-static double fraction_done(const glia_loop *loop) {
-    const glia_training *training = loop->training;
-    const size_t steps = glia_divide_up(training->examples.count, batch_size(training));
-    return (double)loop->learner.optimizer.steps /
-           ((double)steps * (double)training->options.epochs);
-}
-
 static double mean_loss(glia_loop *loop, const glia_examples *examples) {
-    const double sum = glia_learner_measure(&loop->learner, examples, 0, examples->count);
+    const double sum = glia_learner_measure(&loop->learner, examples);
     return sum / glia_examples_weight(examples);
 }
 
@@ -54,10 +48,10 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
     for (size_t i = 0; cells && side->categories == 0 && i < examples->count; i++) {
         glia_binding_read(&examples->targets, examples->rows[i], cells);
         for (size_t j = 0; j < side->columns; j++) {
-            const double target = glia_encoded_target(side, j, cells[j]);
-            squares += target * target;
-            if (!glia_check_target(side, loop->training->options.loss, examples->rows[i], j,
-                                   cells[j], error))
+            const double target = glia_encoded(side, j, cells[j]);
+            squares += isnan(target) ? 0 : target * target;
+            if (!glia_check_target(&loop->training->model->schema, &loop->training->options,
+                                   examples->rows[i], j, cells[j], error))
                 return false;
         }
     }
@@ -68,9 +62,15 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
 static bool check_converging(const glia_loop *loop, double loss, glia_error *error) {
     const glia_training *training = loop->training;
     const glia_network *network = &training->model->network;
-    if (loss / divergence_ratio <= loop->sane_loss && isfinite(loss) &&
+    /* Hebb's weights grow without end by design. */
+    const bool is_sane =
+        loss / divergence_ratio <= loop->sane_loss || training->options.loss == GLIA_LOSS_HEBB;
+    if (is_sane && isfinite(loss) &&
         loop->learner.engine.kernels->all_finite(network->parameters, network->size))
         return true;
+    if (loop->lbfgs)
+        return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,
+                         "training diverged: the loss overflows; let --scale scale the data");
     return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,
                      "training diverged in epoch %zu, where the loss reached %.3g; lower "
                      "--learning-rate from %g%s",
@@ -90,19 +90,57 @@ static void shuffle(const glia_loop *loop, uint32_t *order) {
         glia_shuffle(&random, order, training->examples.count);
 }
 
+/* A step of RPROP may well raise the loss, so none follows one that is low enough. */
+static double take_whole_step(glia_loop *loop, const glia_examples *examples) {
+    glia_learner *learner = &loop->learner;
+    const glia_options *options = &loop->training->options;
+    if (loop->lbfgs) {
+        learner->optimizer.steps++;
+        return glia_lbfgs_step(loop->lbfgs);
+    }
+    const double loss = glia_learner_gather_rows(learner, glia_whole_batch(examples));
+    if (isfinite(loss) && !(loss / loop->mass <= options->stop_loss))
+        glia_learner_step(learner, options->learning_rate);
+    return loss;
+}
+
+/* Learns from the next rows: from one batch, or online from several, but not past `end`. */
+static void advance(glia_loop *loop, const glia_examples *shuffled, size_t end) {
+    const glia_training *training = loop->training;
+    const glia_timetable timetable = {&training->options, history_of(loop)->epoch_count,
+                                      loop->planned_steps};
+    glia_learner *learner = &loop->learner;
+    glia_batch batch = {shuffled, loop->position,
+                        glia_min(batch_size(training), shuffled->count - loop->position)};
+    loop->rate = glia_timetable_rate(&timetable, learner->optimizer.steps);
+    if (glia_takes_all_rows(&training->options)) {
+        loop->loss_sum += take_whole_step(loop, shuffled);
+    } else if (learner->online.job.stages) {
+        batch.count = end - loop->position;
+        loop->loss_sum += glia_online_learn(&learner->online, batch, &timetable);
+        loop->rate = glia_timetable_rate(&timetable, learner->optimizer.steps - 1);
+    } else {
+        loop->loss_sum += glia_learner_learn(learner, batch, loop->rate);
+    }
+    loop->position += batch.count;
+}
+
 /* Learns until the epoch ends, a report is due, or the loss is no longer finite. */
-static void run_stretch(glia_loop *loop, const glia_examples *shuffled, double *rate) {
+static void run_stretch(glia_loop *loop, const glia_examples *shuffled) {
     const glia_training *training = loop->training;
     const size_t batch = batch_size(training);
     const size_t work =
         glia_times(batch + STEP_OVERHEAD_ROWS, training->model->network.size + ROW_OVERHEAD_WORK);
-    for (size_t steps = WORK_PER_REPORT / work + 1;
-         steps > 0 && loop->position < shuffled->count && isfinite(loop->loss_sum); steps--) {
-        const size_t rows = glia_min(batch, shuffled->count - loop->position);
-        *rate = glia_scheduled_rate(&training->options, history_of(loop)->epoch_count,
-                                    fraction_done(loop));
-        loop->loss_sum += glia_learner_learn(&loop->learner, shuffled, loop->position, rows, *rate);
-        loop->position += rows;
+    const size_t end =
+        glia_min(shuffled->count, loop->position + (WORK_PER_REPORT / work + 1) * batch);
+    double seen = NAN; /* The weights of steps change only where there is a loss. */
+    while (loop->position < end && isfinite(loop->loss_sum)) {
+        const size_t look = glia_pocket_next(loop);
+        advance(loop, shuffled, glia_min(end, look));
+        if (loop->position >= look && loop->loss_sum != seen) {
+            glia_pocket_offer(loop);
+            seen = loop->loss_sum;
+        }
     }
 }
 
@@ -110,10 +148,10 @@ static bool finish_epoch(glia_loop *loop, glia_error *error) {
     const glia_training *training = loop->training;
     const glia_network *network = &training->model->network;
     glia_history *history = history_of(loop);
-    glia_epoch epoch = {loop->loss_sum / glia_examples_weight(&training->examples), NAN};
+    glia_epoch epoch = {loop->loss_sum / loop->mass, NAN};
     if (!check_converging(loop, epoch.loss, error))
         return false;
-    if (loop->best) {
+    if (training->validation.count > 0) {
         epoch.validation_loss = mean_loss(loop, &training->validation);
         if (!isfinite(epoch.validation_loss))
             return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,
@@ -133,11 +171,18 @@ static bool finish_epoch(glia_loop *loop, glia_error *error) {
     return ok;
 }
 
-/* It depends on the history alone, so a resumed run ends where an unbroken one does. */
-static glia_stop reason_to_stop(const glia_history *history, const glia_options *options) {
+/* It depends on a checkpoint's state alone, so a resumed run ends where an unbroken one does. */
+static glia_stop reason_to_stop(glia_loop *loop) {
+    const glia_history *history = history_of(loop);
+    const glia_options *options = &loop->training->options;
     const size_t done = history->epoch_count;
-    if (done > 0 && history->epochs[done - 1].loss <= options->stop_loss)
+    if (loop->position > 0)
+        return GLIA_STOP_NONE;
+    if (done > 0 && history->epochs[done - 1].loss <= options->stop_loss &&
+        !glia_average_is_wrong(loop))
         return GLIA_STOP_LOSS;
+    if (loop->lbfgs && glia_lbfgs_has_converged(loop->lbfgs))
+        return GLIA_STOP_CONVERGED;
     if (done > 1 &&
         fabs(history->epochs[done - 1].loss - history->epochs[done - 2].loss) < options->min_change)
         return GLIA_STOP_MIN_CHANGE;
@@ -148,27 +193,31 @@ static glia_stop reason_to_stop(const glia_history *history, const glia_options 
     return GLIA_STOP_NONE;
 }
 
-/* Returns whether the caller wants the run to go on. */
-static bool report(const glia_loop *loop, double rate) {
+bool glia_report(glia_training *training, const glia_progress *progress) {
+    const glia_options *options = &training->options;
+    if (!options->progress)
+        return true;
+    glia_float_mode_set(training->callers_mode);
+    const bool goes_on = options->progress(options->progress_user, progress);
+    training->callers_mode = glia_float_mode_enter();
+    return goes_on;
+}
+
+static bool report(const glia_loop *loop) {
     const glia_options *options = &loop->training->options;
     const glia_history *history = history_of(loop);
     const bool finished = loop->position == 0;
     const glia_epoch latest =
         history->epoch_count ? history->epochs[history->epoch_count - 1] : (glia_epoch){NAN, NAN};
-    const glia_progress progress = {.epoch = history->epoch_count + !finished,
-                                    .epochs = options->epochs,
-                                    .epoch_finished = finished,
-                                    .fraction = fraction_done(loop),
-                                    .loss = finished ? latest.loss
-                                                     : loop->loss_sum / (double)loop->position,
-                                    .validation_loss = latest.validation_loss,
-                                    .learning_rate = rate};
-    if (!options->progress)
-        return true;
-    glia_float_mode_set(loop->training->callers_mode);
-    const bool goes_on = options->progress(options->progress_user, &progress);
-    loop->training->callers_mode = glia_float_mode_enter();
-    return goes_on;
+    const glia_progress progress = {
+        .epoch = history->epoch_count + !finished,
+        .epochs = options->epochs,
+        .epoch_finished = finished,
+        .fraction = (double)loop->learner.optimizer.steps / loop->planned_steps,
+        .loss = finished ? latest.loss : loop->loss_sum / (double)loop->position,
+        .validation_loss = latest.validation_loss,
+        .learning_rate = loop->rate};
+    return glia_report(loop->training, &progress);
 }
 
 static bool is_checkpoint_due(const glia_loop *loop) {
@@ -180,28 +229,55 @@ static bool is_checkpoint_due(const glia_loop *loop) {
 }
 
 static bool run_epochs(glia_loop *loop, glia_error *error) {
-    const glia_options *options = &loop->training->options;
     glia_history *history = history_of(loop);
     glia_examples shuffled = loop->training->examples;
     shuffled.rows = glia_allocate(&loop->learner.arena, shuffled.count, sizeof(uint32_t), error);
     if (!shuffled.rows)
         return false;
-    history->stop = reason_to_stop(history, options);
+    history->stop = reason_to_stop(loop);
     for (bool first = true; history->stop == GLIA_STOP_NONE; first = false) {
-        double rate = 0;
         if (first || loop->position == 0)
             shuffle(loop, shuffled.rows);
-        run_stretch(loop, &shuffled, &rate);
+        run_stretch(loop, &shuffled);
         if ((loop->position == shuffled.count || !isfinite(loop->loss_sum)) &&
             !finish_epoch(loop, error))
             return false;
-        history->stop = reason_to_stop(history, options);
-        if (!report(loop, rate) && history->stop == GLIA_STOP_NONE)
+        history->stop = reason_to_stop(loop);
+        if (!report(loop) && history->stop == GLIA_STOP_NONE)
             history->stop = GLIA_STOP_CALLBACK;
         if (is_checkpoint_due(loop) && !glia_checkpoint_save(loop, error))
             return false;
     }
     return true;
+}
+
+/* The work of a step of L-BFGS sets its tolerance: a small problem is solved to the last digit. */
+static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
+    glia_training *training = loop->training;
+    glia_learner *learner = &loop->learner;
+    const size_t rows = training->examples.count;
+    const size_t batch = batch_size(training);
+    /* With no penalty at all, L-BFGS drives hidden units into saturation and stalls there. */
+    if (training->options.optimizer == GLIA_LBFGS && training->model->network.layer_count > 1 &&
+        !glia_is_textbook(&training->options))
+        glia_default_real(&training->options.l2, 0.001);
+    learner->optimizer.penalty = glia_examples_penalty(&training->examples, &training->options);
+    const size_t measured =
+        glia_pass_affordable_rows(&training->model->network, glia_min(rows, 64));
+    if (!glia_learner_prepare(learner, glia_max(batch, measured), error) ||
+        (batch == 1 && !glia_learner_prepare_online(learner, rows, error)) ||
+        (glia_takes_all_rows(&training->options) &&
+         !glia_learner_prepare_shards(learner, rows, error)))
+        return false;
+    if (training->options.optimizer != GLIA_LBFGS)
+        return true;
+    const double work = (double)rows * (double)training->model->network.parameter_count;
+    glia_default_real(&training->options.tolerance, work < 1e6   ? 1e-12
+                                                    : work < 1e7 ? 1e-9
+                                                    : work < 1e8 ? 1e-6
+                                                                 : 5e-4);
+    loop->lbfgs = glia_lbfgs_new(learner, &training->examples, error);
+    return loop->lbfgs != NULL;
 }
 
 static bool set_up(glia_loop *loop, glia_error *error) {
@@ -211,19 +287,24 @@ static bool set_up(glia_loop *loop, glia_error *error) {
         glia_examples_tame(&training->validation, training->data);
     model->history.training_rows = training->examples.count;
     model->history.validation_rows = training->validation.count;
+    loop->mass = glia_examples_weight(&training->examples);
+    loop->planned_steps = (double)glia_divide_up(training->examples.count, batch_size(training)) *
+                          (double)training->options.epochs;
     if (!glia_learner_start(&loop->learner, model, &training->options, error) ||
-        !glia_learner_prepare(&loop->learner, batch_size(training), error) ||
+        !prepare_optimizer(loop, error) ||
         !glia_options_record(&training->options, &model->history, error) ||
         !find_sane_loss(loop, error))
         return false;
-    if (training->validation.count > 0) {
+    if (training->validation.count > 0 || training->options.variant > GLIA_VARIANT_PLAIN) {
         loop->best = glia_network_new_array(&model->network, &loop->learner.arena, error);
         if (!loop->best)
             return false;
     }
-    const bool ok = !training->resumed.model || glia_checkpoint_restore(loop, error);
+    if (training->resumed.model && !glia_checkpoint_restore(loop, error))
+        return false;
     show_epochs(loop);
-    return ok;
+    glia_pocket_start(loop);
+    return true;
 }
 
 /* No epoch's loss has seen the last step, so the final weights are checked too. */
@@ -231,7 +312,15 @@ static bool keep_best(glia_loop *loop, glia_error *error) {
     const glia_network *network = &loop->training->model->network;
     if (loop->best && history_of(loop)->best_epoch > 0)
         memcpy(network->parameters, loop->best, network->size * sizeof(float));
-    return check_converging(loop, sample_loss(loop), error);
+    if (!check_converging(loop, sample_loss(loop), error))
+        return false;
+    glia_mistakes_finish(loop);
+    if (loop->lbfgs && network->layer_count == 1 && history_of(loop)->stop == GLIA_STOP_EPOCHS &&
+        history_of(loop)->epoch_count > 0)
+        glia_note(loop->learner.arena.context,
+                  "%s: L-BFGS has not converged after %zu epochs; give it more --epochs",
+                  loop->training->data->name, history_of(loop)->epoch_count);
+    return true;
 }
 
 bool glia_train(glia_training *training, glia_error *error) {

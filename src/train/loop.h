@@ -3,8 +3,7 @@
 #define GLIA_TRAIN_LOOP_H
 
 #include "base/float_mode.h"
-#include "model/bytes.h"
-#include "train/learner.h"
+#include "train/lbfgs.h"
 
 /* A checkpoint that has been read. */
 typedef struct glia_checkpoint {
@@ -13,8 +12,9 @@ typedef struct glia_checkpoint {
 } glia_checkpoint;
 
 typedef struct glia_training {
-    glia_model *model;    /* Its history must be empty. */
-    glia_options options; /* Resolved. */
+    glia_model *model;         /* Its history must be empty. */
+    glia_options options;      /* Resolved. */
+    const glia_options *given; /* To a recipe; may be NULL. */
     const glia_data *data;
     glia_examples examples, validation; /* The second may have no rows. */
     glia_checkpoint resumed;
@@ -24,15 +24,22 @@ typedef struct glia_training {
 /* Trains the model's parameters in place and fills its history. */
 bool glia_train(glia_training *training, glia_error *error);
 
+/* Calls the options' callback, if any. Returns whether the caller wants the run to go on. */
+bool glia_report(glia_training *training, const glia_progress *progress);
+
 /* A run in progress. With the model and the options, this is all that a checkpoint needs. */
 typedef struct glia_loop {
     glia_training *training;
     glia_learner learner;
-    glia_buffer epochs;   /* Behind the history's array. */
-    size_t position;      /* Rows done in the present epoch, */
-    double loss_sum;      /* and their loss. */
+    glia_buffer epochs;         /* Behind the history's array. */
+    double mass, planned_steps; /* The training rows' weight, and the steps of all the epochs. */
+    double rate;                /* Of the latest step. */
+    size_t position;            /* Rows done in the present epoch, */
+    double loss_sum;            /* and their loss. */
     double sane_loss;     /* What an untrained network scores; far above it the run has diverged. */
-    float *best;          /* The parameters after the best epoch; NULL without validation. */
+    float *best;          /* The parameters of the best epoch, the pocket or the mean; or NULL. */
+    double pocket_weight; /* Of the rows that the pocket's parameters get wrong. */
+    glia_lbfgs *lbfgs;    /* Or NULL. */
     uint64_t fingerprint; /* Of the rows; 0 until a checkpoint needs it. */
 } glia_loop;
 

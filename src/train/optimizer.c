@@ -3,19 +3,39 @@
 /* A squared gradient below this squared is flushed to zero, and must not become a divisor. */
 static const double least_epsilon = 1e-18;
 
-static bool is_adam(const glia_options *options) {
-    return options->optimizer == GLIA_ADAM || options->optimizer == GLIA_ADAMW;
+static glia_rule rule_of(const glia_options *options) {
+    switch (options->optimizer) {
+    case GLIA_ADAM:
+    case GLIA_ADAMW:
+        return GLIA_RULE_ADAM;
+    case GLIA_RMSPROP:
+        return GLIA_RULE_RMSPROP;
+    case GLIA_RPROP:
+        return GLIA_RULE_RPROP;
+    default:
+        return !(options->momentum > 0)              ? GLIA_RULE_PLAIN
+               : options->optimizer == GLIA_NESTEROV ? GLIA_RULE_NESTEROV
+                                                     : GLIA_RULE_MOMENTUM;
+    }
 }
 
 bool glia_optimizer_new(glia_optimizer_state *state, glia_arena *arena, const glia_network *network,
                         const glia_options *options, glia_error *error) {
-    const bool has_first = is_adam(options) || options->momentum > 0;
-    *state = (glia_optimizer_state){
-        .first = has_first ? glia_network_new_array(network, arena, error) : NULL,
-        .second = is_adam(options) ? glia_network_new_array(network, arena, error) : NULL,
-        .beta1_power = 1,
-        .beta2_power = 1};
-    return (state->first || !has_first) && (state->second || !is_adam(options));
+    const glia_rule rule = rule_of(options);
+    const bool wanted[] = {rule != GLIA_RULE_PLAIN && rule != GLIA_RULE_RMSPROP,
+                           rule >= GLIA_RULE_RMSPROP, options->variant == GLIA_VARIANT_AVERAGED};
+    float **const arrays[] = {&state->first, &state->second, &state->trail};
+    *state = (glia_optimizer_state){.rule = rule, .beta1_power = 1, .beta2_power = 1};
+    for (size_t i = 0; i < GLIA_COUNT(arrays); i++) {
+        *arrays[i] = wanted[i] ? glia_network_new_array(network, arena, error) : NULL;
+        if (wanted[i] && !*arrays[i])
+            return false;
+    }
+    return true;
+}
+
+double glia_optimizer_l2(const glia_optimizer_state *state, const glia_options *options) {
+    return state->penalty + (options->optimizer == GLIA_ADAMW ? 0 : options->weight_decay);
 }
 
 /* Adam is Kingma and Ba's (2015), with its bias corrections moved out of the loop as in their
@@ -23,21 +43,25 @@ bool glia_optimizer_new(glia_optimizer_state *state, glia_arena *arena, const gl
 glia_step glia_optimizer_advance(glia_optimizer_state *state, const glia_options *options,
                                  double rate) {
     const bool decoupled = options->optimizer == GLIA_ADAMW;
-    glia_step step = {.first = state->first,
+    glia_step step = {.rule = state->rule,
+                      .first = state->first,
                       .second = state->second,
                       .rate = (float)rate,
-                      .l2 = decoupled ? 0 : (float)options->weight_decay,
+                      .l2 = (float)glia_optimizer_l2(state, options),
                       .keep = decoupled ? (float)(1 - rate * options->weight_decay) : 1,
-                      .beta1 = state->first ? (float)options->momentum : 0};
+                      .beta1 = options->momentum > 0 ? (float)options->momentum : 0};
     state->steps++;
-    if (!is_adam(options))
+    if (isnan(options->beta2))
         return step;
-    step.beta1 = fminf((float)options->beta1, 0x1.fffffep-1F);
     step.beta2 = fminf((float)options->beta2, 0x1.fffffep-1F);
-    state->beta1_power *= (double)step.beta1;
-    state->beta2_power *= (double)step.beta2;
-    const double root = sqrt(1 - state->beta2_power);
-    step.rate = (float)(rate * root / (1 - state->beta1_power));
+    double root = 1;
+    if (state->rule == GLIA_RULE_ADAM) {
+        step.beta1 = fminf((float)options->beta1, 0x1.fffffep-1F);
+        state->beta1_power *= (double)step.beta1;
+        state->beta2_power *= (double)step.beta2;
+        root = sqrt(1 - state->beta2_power);
+        step.rate = (float)(rate * root / (1 - state->beta1_power));
+    }
     step.epsilon = (float)fmax(options->epsilon * root, least_epsilon);
     return step;
 }
@@ -48,11 +72,13 @@ static double ease(double from, double to, double done) {
 }
 
 /* The one-cycle policy is Smith and Topin's (2019). */
-double glia_scheduled_rate(const glia_options *options, size_t epoch, double done) {
+double glia_timetable_rate(const glia_timetable *timetable, uint64_t step) {
+    const glia_options *options = timetable->options;
+    const double done = (double)step / timetable->steps;
     const double peak = options->learning_rate;
     const double warm_up = 0.3;
     if (options->schedule == GLIA_SCHEDULE_STEP) {
-        const size_t cuts = epoch / options->step_epochs;
+        const size_t cuts = timetable->epoch / options->step_epochs;
         return peak * pow(options->step_factor, (double)cuts);
     }
     if (options->schedule == GLIA_SCHEDULE_COSINE)
@@ -61,4 +87,12 @@ double glia_scheduled_rate(const glia_options *options, size_t epoch, double don
         return done < warm_up ? ease(peak / 25, peak, done / warm_up)
                               : ease(peak, 0, (done - warm_up) / (1 - warm_up));
     return peak;
+}
+
+void glia_timetable_rates(const glia_timetable *timetable, uint64_t first, float *rates,
+                          size_t count) {
+    const bool varies = timetable->options->schedule > GLIA_SCHEDULE_STEP;
+    const float steady = (float)glia_timetable_rate(timetable, first);
+    for (size_t i = 0; i < count; i++)
+        rates[i] = varies ? (float)glia_timetable_rate(timetable, first + i) : steady;
 }

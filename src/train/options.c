@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "layers/activation.h"
+#include "train/defaults.h"
 
 #include <assert.h>
 
@@ -34,56 +35,76 @@ typedef struct option {
 
 /* Choices are listed in the order of their enum, after its AUTO. */
 static const option table[] = {
+    OPTION("textbook", textbook, ALWAYS, CHOICE, NULL, "",
+           "take the defaults of a calculation on paper"),
     OPTION("target", target, COLUMNS, TEXT, NULL, "COLUMNS",
            "what to predict; default the last column"),
     OPTION("ignore", ignore, COLUMNS, TEXT, NULL, "COLUMNS", "columns to leave out"),
-    OPTION("task", task, COLUMNS, CHOICE, NULL, "classification|regression",
+    OPTION("task", task, COLUMNS, CHOICE, NULL, "classification|regression|reconstruction",
            "default: judged from the target"),
     OPTION("scale", scale, COLUMNS, CHOICE, NULL, "none|standard|minmax",
            "default: byte images / 255, the rest standard"),
-    OPTION("weight-column", weight_column, LOOP, TEXT, NULL, "COLUMN", "holds each row's weight"),
-    OPTION("class-weights", class_weights, LOOP, TEXT, NULL, "LIST",
+    OPTION("weight-column", weight_column, WEIGHTS, TEXT, NULL, "COLUMN",
+           "holds each row's weight"),
+    OPTION("class-weights", class_weights, WEIGHTS, TEXT, NULL, "LIST",
            "balanced, or such as yes=3,no=1"),
-    OPTION("layers", layers, NETWORK, TEXT, NULL, "LIST",
+    OPTION("layers", layers, LAYERS, TEXT, NULL, "LIST",
            "hidden layers, such as 128,dropout:0.2,64:tanh"),
-    OPTION("output", output, NETWORK, CHOICE, NULL, GLIA_ACTIVATION_NAMES,
+    OPTION("output", output, OUTPUT, CHOICE, NULL, GLIA_ACTIVATION_NAMES,
            "the output layer's activation"),
-    OPTION("init", init, START, CHOICE, NULL, "glorot|he|uniform",
+    OPTION("init", init, START, CHOICE, NULL, "glorot|he|uniform|zero",
            "how weights start; default by activation"),
     OPTION("init-range", init_range, START, REAL, &from_zero, "R", "start uniform in (-R, R)"),
-    OPTION("seed", seed, SEED, COUNT, &from_zero, "N", "for all random choices; default 0"),
-    OPTION("loss", loss, DESCENT, CHOICE, NULL, "squared|huber|binary|categorical",
+    OPTION("seed", seed, ALWAYS, COUNT, &from_zero, "N", "for all random choices; default 0"),
+    OPTION("solver", solver, SOLVER, CHOICE, NULL, "least-squares|lbfgs|sgd",
+           "of linear and logistic regression"),
+    OPTION("multiclass", multiclass, MULTICLASS, CHOICE, NULL, "one-vs-rest|softmax|winner",
+           "of logistic regression and the perceptron"),
+    OPTION("variant", variant, PERCEPTRON, CHOICE, NULL, "plain|pocket|averaged",
+           "which weights a perceptron ends with"),
+    OPTION("associations", associations, PERCEPTRON, COUNT, &from_zero, "N",
+           "a perceptron's fixed random units; default 0"),
+    OPTION("noise", noise, NOISE, REAL, &from_zero, "X",
+           "the deviation that an autoencoder removes"),
+    OPTION("loss", loss, LOSS, CHOICE, NULL,
+           "squared|huber|binary|categorical|widrow-hoff|hebb|winner",
            "default: by the output layer"),
-    OPTION("huber-delta", huber_delta, DESCENT, REAL, &positive, "X",
+    OPTION("huber-delta", huber_delta, LOSS, REAL, &positive, "X",
            "where the Huber loss turns linear; default 1"),
-    OPTION("optimizer", optimizer, DESCENT, CHOICE, NULL, "sgd|momentum|adam|adamw",
-           "default adamw"),
+    OPTION("optimizer", optimizer, OPTIMIZER, CHOICE, NULL,
+           "sgd|momentum|adam|adamw|nesterov|rmsprop|rprop|lbfgs", "default adamw"),
     OPTION("learning-rate", learning_rate, RATE, REAL, &from_zero, "X", "the peak of the schedule"),
-    OPTION("momentum", momentum, DESCENT, REAL, &fraction, "X", "default 0.9"),
-    OPTION("beta1", beta1, DESCENT, REAL, &fraction, "X",
+    OPTION("momentum", momentum, OPTIMIZER, REAL, &fraction, "X", "default 0.9"),
+    OPTION("beta1", beta1, OPTIMIZER, REAL, &fraction, "X",
            "Adam's memory of gradients; default 0.9"),
-    OPTION("beta2", beta2, DESCENT, REAL, &fraction, "X",
-           "Adam's memory of their squares; default 0.999"),
-    OPTION("epsilon", epsilon, DESCENT, REAL, &from_zero, "X",
-           "added to Adam's divisor; default 1e-8"),
-    OPTION("weight-decay", weight_decay, DESCENT, REAL, &from_zero, "X",
+    OPTION("beta2", beta2, OPTIMIZER, REAL, &fraction, "X",
+           "of their squares; default 0.999, RMSprop 0.9"),
+    OPTION("epsilon", epsilon, OPTIMIZER, REAL, &from_zero, "X",
+           "added to their root; default 1e-8"),
+    OPTION("weight-decay", weight_decay, OPTIMIZER, REAL, &from_zero, "X",
            "default 0.05 for adamw, else 0"),
-    OPTION("schedule", schedule, LOOP, CHOICE, NULL, "constant|step|cosine|one-cycle",
+    OPTION("l2", l2, PENALTY, REAL, &from_zero, "X", "the penalty: ridge's alpha, or 1 / C"),
+    OPTION("schedule", schedule, STEPS, CHOICE, NULL, "constant|step|cosine|one-cycle",
            "of the learning rate; default one-cycle"),
-    OPTION("step-epochs", step_epochs, LOOP, COUNT, &from_one, "N",
+    OPTION("step-epochs", step_epochs, STEPS, COUNT, &from_one, "N",
            "epochs between the step schedule's cuts"),
-    OPTION("step-factor", step_factor, LOOP, REAL, &from_zero, "X",
+    OPTION("step-factor", step_factor, STEPS, REAL, &from_zero, "X",
            "what each cut multiplies by; default 0.1"),
-    OPTION("batch", batch, LOOP, COUNT, &from_one, "N|full", "rows per step; 1 is online learning"),
-    OPTION("shuffle", shuffle, LOOP, CHOICE, NULL, "no|yes", "the rows in each epoch; default yes"),
-    OPTION("epochs", epochs, LOOP, COUNT, &epoch_range, "N",
+    OPTION("batch", batch, STEPS, COUNT, &from_one, "N|full",
+           "rows per step; 1 is online learning"),
+    OPTION("shuffle", shuffle, STEPS, CHOICE, NULL, "no|yes",
+           "the rows in each epoch; default yes"),
+    OPTION("epochs", epochs, EPOCHS, COUNT, &epoch_range, "N",
            "given alone, runs exactly N on all rows"),
-    OPTION("stop-loss", stop_loss, LOOP, REAL, &from_zero, "X", "stop when the loss is at most X"),
-    OPTION("min-change", min_change, LOOP, REAL, &from_zero, "X",
+    OPTION("stop-loss", stop_loss, EPOCHS, REAL, &from_zero, "X",
+           "stop when the loss is at most X"),
+    OPTION("min-change", min_change, EPOCHS, REAL, &from_zero, "X",
            "stop when the loss moves by less than X"),
-    OPTION("validation", validation, LOOP, REAL, &fraction, "FRACTION",
+    OPTION("tolerance", tolerance, EPOCHS, REAL, &from_zero, "X",
+           "stop L-BFGS when a step gains less than this share"),
+    OPTION("validation", validation, EPOCHS, REAL, &fraction, "FRACTION",
            "rows to hold out; keeps the best weights"),
-    OPTION("patience", patience, LOOP, COUNT, &from_zero, "N",
+    OPTION("patience", patience, EPOCHS, COUNT, &from_zero, "N",
            "epochs to wait for a better validation loss"),
     OPTION("checkpoint", checkpoint, FILES, TEXT, NULL, "FILE",
            "where to keep the state of the run"),
@@ -126,12 +147,17 @@ static bool is_batch(const option *entry) {
     return entry->offset == offsetof(glia_options, batch);
 }
 
+/* A plain switch shows none. */
+static const char *choices_of(const option *entry) {
+    return entry->info.values[0] ? entry->info.values : "no|yes";
+}
+
 /* A value as glia_options_set takes it; a number is spelt into `room`. */
 static glia_span spell(const option *entry, value held, glia_number_text *room) {
     if (entry->type == TEXT)
         return glia_span_of(held.text);
     if (entry->type == CHOICE)
-        return glia_choice_at(entry->info.values, held.choice - 1);
+        return glia_choice_at(choices_of(entry), held.choice - 1);
     if (entry->type == REAL)
         *room = glia_format_number(held.real);
     else if (is_batch(entry) && held.count == GLIA_FULL_BATCH)
@@ -148,13 +174,13 @@ static bool fail_value(const option *entry, glia_span given, glia_error *error) 
                      choice                 ? "one of "
                      : entry->type == COUNT ? "a whole number, "
                                             : "a number, ",
-                     choice ? entry->info.values : entry->range->words,
+                     choice ? choices_of(entry) : entry->range->words,
                      is_batch(entry) ? ", or full" : "", GLIA_QUOTE(given));
 }
 
 static bool is_valid(const option *entry, value held) {
     if (entry->type == TEXT || entry->type == CHOICE)
-        return entry->type == TEXT || glia_choice_at(entry->info.values, held.choice - 1).start;
+        return entry->type == TEXT || glia_choice_at(choices_of(entry), held.choice - 1).start;
     const range *limits = entry->range;
     const double number = entry->type == REAL ? held.real : (double)held.count;
     return (limits->low_open ? number > limits->low : number >= limits->low) &&
@@ -170,7 +196,7 @@ static bool parse(const option *entry, const char *text, value *held) {
         *held = unset[entry->type];
         return true;
     } else if (entry->type == CHOICE) {
-        held->choice = (unsigned)(glia_choice_index(entry->info.values, word) + 1);
+        held->choice = (unsigned)(glia_choice_index(choices_of(entry), word) + 1);
     } else if (entry->type == REAL) {
         return glia_parse_number(word, &held->real) && is_valid(entry, *held);
     } else if ((is_batch(entry) && glia_span_is_any_case(word, "full")) ||
@@ -222,7 +248,7 @@ bool glia_options_accept(glia_options *options, const glia_options *given, unsig
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
         const value held = load(options, entry);
         glia_number_text room;
-        if (is_set(entry, held) && !(entry->group & groups))
+        if (is_set(entry, held) && !(entry->group & (groups | GLIA_OPTIONS_ALWAYS)))
             return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--%s does not apply to %s",
                              entry->info.name, subject);
         if (is_set(entry, held) && !is_valid(entry, held))
@@ -230,10 +256,19 @@ bool glia_options_accept(glia_options *options, const glia_options *given, unsig
                               entry->type == CHOICE ? glia_span_of("?") : spell(entry, held, &room),
                               error);
     }
-    return (groups & GLIA_OPTIONS_LOOP) ||
-           !(options->row_weights || options->validation_data || options->progress) ||
-           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                     "row_weights, validation_data and progress do not apply to %s", subject);
+    if (options->validation_data && !(groups & GLIA_OPTIONS_EPOCHS))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--validation-data does not apply to %s",
+                         subject);
+    return (groups & GLIA_OPTIONS_WEIGHTS) || !(options->row_weights || options->progress) ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "row_weights and progress do not apply to %s",
+                     subject);
+}
+
+bool glia_options_has(const glia_options *options, unsigned groups) {
+    for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++)
+        if (entry->group & groups && is_set(entry, load(options, entry)))
+            return true;
+    return groups & GLIA_OPTIONS_EPOCHS && options->validation_data;
 }
 
 bool glia_options_record(const glia_options *options, glia_history *history, glia_error *error) {
@@ -273,11 +308,23 @@ static bool inherit(glia_options *options, const glia_history *history, const ch
     return true;
 }
 
+static bool was(const glia_history *history, const char *name, const char *values) {
+    const char *recorded = recorded_value(history, name);
+    return recorded && glia_choice_index(values, glia_span_of(recorded)) != SIZE_MAX;
+}
+
 bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error) {
-    return inherit(options, history, "batch", error) &&
+    /* The textbook has an optimiser of its own, and one for whole epochs cannot take batches. */
+    const bool was_whole = was(history, "optimizer", "rprop|lbfgs");
+    const bool afresh =
+        (options->textbook == GLIA_YES && !was(history, "textbook", "yes")) ||
+        (was_whole && glia_options_has(options, GLIA_OPTIONS_STEPS | GLIA_OPTIONS_RATE));
+    return inherit(options, history, "textbook|l2", error) &&
+           (afresh || was_whole || glia_takes_all_rows(options) ||
+            inherit(options, history, "batch", error)) &&
            (options->loss != GLIA_LOSS_AUTO ||
             inherit(options, history, "loss|huber-delta", error)) &&
-           (options->optimizer != GLIA_OPTIMIZER_AUTO ||
+           (afresh || options->optimizer != GLIA_OPTIMIZER_AUTO ||
             inherit(options, history,
                     "optimizer|learning-rate|momentum|beta1|beta2|epsilon|weight-decay", error));
 }

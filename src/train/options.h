@@ -6,21 +6,39 @@
 
 /* Each option is in one group, and each call accepts some groups. */
 typedef enum glia_option_group {
-    GLIA_OPTIONS_COLUMNS = 1 << 0, /* What a schema is fitted by. */
-    GLIA_OPTIONS_NETWORK = 1 << 1,
-    GLIA_OPTIONS_START = 1 << 2,
-    GLIA_OPTIONS_SEED = 1 << 3,
-    GLIA_OPTIONS_RATE = 1 << 4,
-    GLIA_OPTIONS_DESCENT = 1 << 5, /* The loss and the optimiser. */
-    GLIA_OPTIONS_LOOP = 1 << 6,
-    GLIA_OPTIONS_FILES = 1 << 7, /* They leave no mark on the model, and are not recorded. */
-    GLIA_OPTIONS_ALL = (1 << 8) - 1
+    GLIA_OPTIONS_ALWAYS = 1 << 0,
+    GLIA_OPTIONS_COLUMNS = 1 << 1, /* What a schema is fitted by. */
+    GLIA_OPTIONS_WEIGHTS = 1 << 2,
+    GLIA_OPTIONS_LAYERS = 1 << 3,
+    GLIA_OPTIONS_OUTPUT = 1 << 4,
+    GLIA_OPTIONS_START = 1 << 5,
+    GLIA_OPTIONS_LOSS = 1 << 6,
+    GLIA_OPTIONS_PENALTY = 1 << 7,
+    GLIA_OPTIONS_RATE = 1 << 8,
+    GLIA_OPTIONS_OPTIMIZER = 1 << 9,
+    GLIA_OPTIONS_STEPS = 1 << 10,  /* Batches and the schedule. */
+    GLIA_OPTIONS_EPOCHS = 1 << 11, /* When to stop. */
+    GLIA_OPTIONS_FILES = 1 << 12,  /* They leave no mark on the model, and are not recorded. */
+    GLIA_OPTIONS_SOLVER = 1 << 13,
+    GLIA_OPTIONS_MULTICLASS = 1 << 14,
+    GLIA_OPTIONS_PERCEPTRON = 1 << 15,
+    GLIA_OPTIONS_NOISE = 1 << 16,
+
+    GLIA_OPTIONS_DESCENT = GLIA_OPTIONS_LOSS | GLIA_OPTIONS_RATE | GLIA_OPTIONS_OPTIMIZER,
+    GLIA_OPTIONS_LOOP = GLIA_OPTIONS_WEIGHTS | GLIA_OPTIONS_RATE | GLIA_OPTIONS_STEPS |
+                        GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_FILES,
+    GLIA_OPTIONS_FIT = GLIA_OPTIONS_COLUMNS | GLIA_OPTIONS_START | GLIA_OPTIONS_LOOP,
+    GLIA_OPTIONS_NETWORK = GLIA_OPTIONS_FIT | GLIA_OPTIONS_LAYERS | GLIA_OPTIONS_OUTPUT |
+                           GLIA_OPTIONS_DESCENT | GLIA_OPTIONS_PENALTY
 } glia_option_group;
 
 /* Copies the caller's options, or the defaults for NULL, and checks each one that is set.
  * `subject` is what the others do not apply to, such as "a perceptron". */
 bool glia_options_accept(glia_options *options, const glia_options *given, unsigned groups,
                          const char *subject, glia_error *error);
+
+/* Whether any option of these groups is set. */
+bool glia_options_has(const glia_options *options, unsigned groups);
 
 /* Stores the options that are set as the history's settings. */
 bool glia_options_record(const glia_options *options, glia_history *history, glia_error *error);
@@ -29,8 +47,8 @@ bool glia_options_record(const glia_options *options, glia_history *history, gli
  * point into the history. */
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error);
 
-/* Further training keeps the batch, the loss and the optimiser of the history, where the options do
- * not choose them. A perceptron thus keeps its rule. */
+/* Further training keeps the batch, the loss, the penalty and the optimiser of the history, where
+ * the options do not choose them. A perceptron thus keeps its rule. */
 bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error);
 
 #endif

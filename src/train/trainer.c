@@ -7,6 +7,8 @@
 #include "train/options.h"
 #include "train/targets.h"
 
+#include <float.h>
+
 struct glia_trainer {
     glia_arena arena;
     glia_options options;
@@ -14,17 +16,31 @@ struct glia_trainer {
     glia_examples examples;
     size_t forwarded; /* The rows of a forward pass that awaits its backward pass. */
     glia_buffer outputs;
+    bool is_plain; /* Rows are short, and encoded as they are. */
 };
+
+static bool is_plain(const glia_side *side) {
+    return side->scaling.factor == 1 && side->categories == 0 &&
+           side->columns <= 2 * (size_t)GLIA_PANEL;
+}
 
 static bool start(glia_trainer *trainer, const glia_model *model, const glia_options *options,
                   glia_error *error) {
-    const unsigned groups = GLIA_OPTIONS_SEED | GLIA_OPTIONS_RATE | GLIA_OPTIONS_DESCENT;
+
     const glia_schema *schema = &model->schema;
     trainer->outputs.arena = &trainer->arena;
-    return glia_options_accept(&trainer->options, options, groups, "glia_trainer_new", error) &&
-           glia_options_inherit(&trainer->options, &model->history, error) &&
-           glia_resolve_descent(&trainer->options, schema->output, error) &&
+    trainer->is_plain = is_plain(&schema->inputs) && is_plain(&schema->targets);
+    if (!glia_options_accept(&trainer->options, options, GLIA_OPTIONS_DESCENT, "glia_trainer_new",
+                             error))
+        return false;
+    if (trainer->options.optimizer == GLIA_LBFGS)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "L-BFGS searches over all the rows; use glia_model_train");
+    trainer->options.batch = 1; /* So that no optimiser of whole epochs is inherited. */
+    return glia_options_inherit(&trainer->options, &model->history, error) &&
+           glia_resolve_descent(&trainer->options, schema, error) &&
            glia_learner_start(&trainer->learner, model, &trainer->options, error) &&
+           glia_learner_prepare_online(&trainer->learner, 1, error) &&
            glia_bind_floats(&trainer->examples.inputs, &trainer->arena, &schema->inputs, error) &&
            glia_bind_floats(&trainer->examples.targets, &trainer->arena, &schema->targets, error);
 }
@@ -72,7 +88,8 @@ static bool take_targets(glia_trainer *trainer, const float *targets, size_t row
     trainer->examples.target_floats = targets;
     for (size_t row = 0; row < rows; row++)
         for (size_t j = 0; j < side->columns; j++)
-            if (!glia_check_target(side, trainer->options.loss, row, j, (double)*targets++, error))
+            if (!glia_check_target(&trainer->learner.model->schema, &trainer->options, row, j,
+                                   (double)*targets++, error))
                 return false;
     return true;
 }
@@ -85,20 +102,63 @@ static bool report_loss(double sum, size_t rows, double *loss, glia_error *error
                                       "--learning-rate, or scale the inputs");
 }
 
-bool glia_trainer_learn(glia_trainer *trainer, const float *inputs, const float *targets,
-                        size_t rows, double *loss, glia_error *error) {
+/* Copies a row, and returns whether all of it lies from `low` to `high`. */
+static bool copy_within(float *to, const float *from, size_t count, float low, float high) {
+    for (size_t j = 0; j < count; j++) {
+        if (!(from[j] >= low && from[j] <= high))
+            return false;
+        to[j] = from[j];
+    }
+    return true;
+}
+
+/* Numbers that the encoder would leave alone, and that pass every check, skip both: for a small
+ * network those take as long as the step. */
+static bool take_row(glia_trainer *trainer, const float *inputs, const float *targets,
+                     glia_error *error) {
+    glia_online *online = &trainer->learner.online;
+    glia_tray *tray = online->trays;
+    const glia_batch row = {&trainer->examples, 0, 1};
+    trainer->forwarded = 0;
+    if (trainer->is_plain && inputs && targets &&
+        copy_within(tray->inputs.data, inputs, tray->inputs.columns, -FLT_MAX, FLT_MAX) &&
+        copy_within(tray->loss.targets.data, targets, tray->loss.targets.columns, 0, 1))
+        return true;
+    if (!take_inputs(trainer, inputs, 1, error) || !take_targets(trainer, targets, 1, error))
+        return false;
+    glia_tray_take_inputs(tray, &online->alone, row);
+    glia_tray_take_targets(tray, &online->alone, row);
+    return true;
+}
+
+static bool learn_batch(glia_trainer *trainer, const float *inputs, const float *targets,
+                        size_t rows, double *sum, glia_error *error) {
     if (!take_inputs(trainer, inputs, rows, error) ||
         !take_targets(trainer, targets, rows, error) ||
         !glia_learner_prepare(&trainer->learner, rows, error))
         return false;
-    const glia_float_mode callers = glia_float_mode_enter();
-    const double sum = glia_learner_learn(&trainer->learner, &trainer->examples, 0, rows,
-                                          trainer->options.learning_rate);
-    glia_float_mode_set(callers);
-    return report_loss(sum, rows, loss, error);
+    *sum = glia_learner_learn(&trainer->learner, (glia_batch){&trainer->examples, 0, rows},
+                              trainer->options.learning_rate);
+    return true;
 }
 
-/* Applies the activation that a pass left out for the sake of a cross-entropy. */
+bool glia_trainer_learn(glia_trainer *trainer, const float *inputs, const float *targets,
+                        size_t rows, double *loss, glia_error *error) {
+    if (!GLIA_GIVEN(trainer, error))
+        return false;
+    glia_learner *learner = &trainer->learner;
+    const bool is_online = rows == 1 && learner->online.job.stages && !learner->has_gathered;
+    double sum = 0;
+    const glia_float_mode callers = glia_float_mode_enter();
+    const bool ok = is_online ? take_row(trainer, inputs, targets, error)
+                              : learn_batch(trainer, inputs, targets, rows, &sum, error);
+    if (ok && is_online)
+        sum = glia_online_learn_row(&learner->online, trainer->options.learning_rate);
+    glia_float_mode_set(callers);
+    return ok && report_loss(sum, rows, loss, error);
+}
+
+/* Applies the activation that a pass left out for a loss that takes sums. */
 static void activate(const glia_learner *learner, glia_matrix logits) {
     const glia_layer *layer = glia_network_output(&learner->model->network);
     if (layer->activation == GLIA_SOFTMAX)
@@ -118,8 +178,8 @@ const float *glia_trainer_forward(glia_trainer *trainer, const float *inputs, si
         return NULL;
     float *outputs = (float *)(void *)trainer->outputs.bytes;
     const glia_float_mode callers = glia_float_mode_enter();
-    glia_matrix result = glia_learner_forward(learner, &trainer->examples, 0, rows, true);
-    const glia_layer_pass *last = glia_pass_last(&learner->pass);
+    glia_matrix result = glia_learner_forward(learner, (glia_batch){&trainer->examples, 0, rows});
+    const glia_layer_pass *last = glia_pass_last(&learner->desk.pass);
     if (last->raw) {
         /* The loss still needs the logits, and the deltas are not yet in use. */
         memcpy(last->deltas.data, result.data, rows * result.stride * sizeof(float));
@@ -147,8 +207,8 @@ bool glia_trainer_backward(glia_trainer *trainer, const float *targets, double *
         return false;
     const size_t rows = trainer->forwarded;
     const glia_float_mode callers = glia_float_mode_enter();
-    const double sum =
-        glia_learner_score(&trainer->learner, &trainer->examples, 0, 1 / (double)rows);
+    const double sum = glia_desk_score(&trainer->learner.desk,
+                                       (glia_batch){&trainer->examples, 0, rows}, 1 / (double)rows);
     if (isfinite(sum))
         glia_learner_gather(&trainer->learner);
     glia_float_mode_set(callers);
@@ -161,7 +221,7 @@ bool glia_trainer_backward_from(glia_trainer *trainer, const float *output_gradi
     if (!check_forwarded(trainer, error) || !GLIA_GIVEN(output_gradient, error))
         return false;
     glia_learner *learner = &trainer->learner;
-    glia_layer_pass *last = glia_pass_last(&learner->pass);
+    glia_layer_pass *last = glia_pass_last(&learner->desk.pass);
     for (size_t i = 0; i < last->out.rows * last->out.columns; i++)
         if (!isfinite(output_gradient[i]))
             return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,

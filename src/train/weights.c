@@ -28,11 +28,11 @@ static bool parse_class_weight(glia_span item, const glia_field *field, double *
     return true;
 }
 
-/* "balanced" gives each class the same total weight. */
+/* "balanced" gives each class the same share of the total weight. */
 static bool weigh_classes(const glia_examples *examples, glia_arena *arena, const char *text,
                           double *row_weights, glia_error *error) {
     const glia_side *side = examples->targets.side;
-    if (side->columns > 1 || side->categories == 0)
+    if (examples->classes == 1)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "--class-weights applies only to a single target with classes");
     double *weights = glia_allocate(arena, side->categories, sizeof *weights, error);
@@ -42,8 +42,14 @@ static bool weigh_classes(const glia_examples *examples, glia_arena *arena, cons
     const bool balanced = glia_span_is_any_case(list, "balanced");
     for (size_t i = 0; balanced && i < examples->count; i++)
         weights[glia_examples_class(examples, examples->rows[i])] += row_weights[i];
+    double total = 0;
+    double present = 0;
+    for (size_t k = 0; k < side->categories; k++) {
+        total += weights[k];
+        present += weights[k] > 0;
+    }
     for (size_t k = 0; k < side->categories; k++)
-        weights[k] = weights[k] > 0 ? 1 / weights[k] : 1;
+        weights[k] = weights[k] > 0 ? total / present / weights[k] : 1;
     for (glia_span item; !balanced && glia_span_next(&list, ',', &item);)
         if (!parse_class_weight(item, side->fields, weights, error))
             return false;
@@ -102,6 +108,7 @@ static bool keep_weighty_rows(glia_examples *examples, const double *weights, fl
         }
     }
     examples->weights = by_row;
+    examples->weight_unit = mean;
     return examples->count > 0;
 }
 

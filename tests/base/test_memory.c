@@ -25,24 +25,73 @@ static bool do_everything(const glia_options *options) {
     return ok;
 }
 
-static void fail_each_allocation(const glia_options *options) {
+static fitter *fit_kind;
+
+static bool fit_and_look(const glia_options *options) {
+    glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
+    glia_model *model = data ? fit_kind(data, options, &error) : NULL;
+    const bool has_code = fit_kind == glia_fit_autoencoder;
+    glia_coefficients *coefficients =
+        model && !has_code ? glia_model_coefficients(model, &error) : NULL;
+    glia_model *decoder = model && has_code ? glia_model_decoder(model, &error) : NULL;
+    glia_scores *scores = coefficients || decoder ? glia_model_evaluate(model, data, &error) : NULL;
+    const bool ok = scores != NULL;
+    glia_scores_free(scores);
+    glia_model_free(decoder);
+    glia_coefficients_free(coefficients);
+    glia_model_free(model);
+    glia_data_free(data);
+    return ok;
+}
+
+static bool build_logic(const glia_options *options) {
+    (void)options;
+    glia_model *formula = glia_logic_formula(context, "a & !b | c", "a,b,c", &error);
+    glia_model *gate = formula ? glia_logic_gate(context, GLIA_GATE_OR, 3, &error) : NULL;
+    const bool ok = gate != NULL;
+    glia_model_free(gate);
+    glia_model_free(formula);
+    return ok;
+}
+
+static void fail_each_allocation(bool (*job)(const glia_options *options),
+                                 const glia_options *options) {
     const size_t blocks = allocated.live_blocks;
     const size_t before = allocated.calls;
-    assert_ok(do_everything(options));
+    assert_ok(job(options));
     const size_t calls = allocated.calls - before;
-    assert_true(calls > 100);
+    assert_true(calls > (job == do_everything ? 100 : 20));
     for (size_t i = 1; i <= calls; i++) {
         allocated.failing_call = allocated.calls + i;
-        assert_fails(do_everything(options), GLIA_ERROR_MEMORY, "out of memory");
+        assert_fails(job(options), GLIA_ERROR_MEMORY, "out of memory");
         assert_int_equal(allocated.live_blocks, blocks);
     }
 }
 
 TEST(each_allocation_can_fail_without_a_leak) {
     write_text("table.csv", "x,kind,y\n1,\"a\"\"\",no\n2,b,yes\n,b,no\n4,c,yes\n5,c,no\n6,b,yes\n");
-    fail_each_allocation(options_of("epochs=2 layers=3:maxout,dropout:0.1 validation=0.3 "
+    fail_each_allocation(do_everything,
+                         options_of("epochs=2 layers=3:maxout,dropout:0.1 validation=0.3 "
                                     "class-weights=balanced checkpoint=c.glia"));
-    fail_each_allocation(options_of("resume=c.glia"));
+    fail_each_allocation(do_everything, options_of("resume=c.glia"));
+}
+
+TEST(each_allocation_of_the_classic_models_can_fail_too) {
+    const struct {
+        fitter *function;
+        const char *settings;
+    } kinds[] = {{glia_fit_linear, ""},
+                 {glia_fit_logistic, "epochs=2"},
+                 {glia_fit_adaline, "epochs=1"},
+                 {glia_fit_perceptron, "epochs=1 variant=averaged"},
+                 {glia_fit_hebb, "task=reconstruction"},
+                 {glia_fit_autoencoder, "epochs=1 optimizer=rprop layers=2"}};
+    write_text("table.csv", "4 2 1\n0 0 0\n0 1 1\n1 0 1\n1 1 1\n");
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        fit_kind = kinds[i].function;
+        fail_each_allocation(fit_and_look, options_of(kinds[i].settings));
+    }
+    fail_each_allocation(build_logic, NULL);
 }
 
 TEST(training_holds_the_parameters_their_moments_and_one_batch) {
@@ -53,10 +102,12 @@ TEST(training_holds_the_parameters_their_moments_and_one_batch) {
     const size_t row_numbers = 3 * sizeof(uint32_t) * ROWS;
     mlp(data, "layers=256 epochs=1 batch=64");
     assert_true(allocated.peak_bytes < 3 * parameters + 64 * row + row_numbers + 150000);
-    /* A full batch goes through in parts, and gathers a gradient. The first model is still held. */
+    /* A full batch goes through in parts, and gathers a gradient for each of 32 shards. The first
+     * model is still held. */
     mlp(data, "layers=256 epochs=1 batch=full");
-    assert_true(allocated.peak_bytes < 5 * parameters + 512 * row + row_numbers + 150000);
+    assert_true(allocated.peak_bytes < (5 + 31) * parameters + 512 * row + row_numbers + 150000);
 }
 
 RUN_TESTS(CASE(each_allocation_can_fail_without_a_leak),
+          CASE(each_allocation_of_the_classic_models_can_fail_too),
           CASE(training_holds_the_parameters_their_moments_and_one_batch))

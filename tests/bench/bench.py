@@ -10,10 +10,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from workloads import WORKLOADS, Network, prepare
+from datasets import prepare
+from workloads import WORKLOADS, Workload
 
 CORES = len(os.sched_getaffinity(0))
-PEER_MODULES = {"torch": ["torch"], "onnxruntime": ["onnxruntime", "onnx"]}
+PEER_MODULES = {"torch": ["torch"], "onnxruntime": ["onnxruntime", "onnx"], "sklearn": ["sklearn"]}
 
 
 def run(command: list[str], table: str = "") -> str:
@@ -30,12 +31,14 @@ class Contestant:
     label: str
     command: list[str]
     table: str = ""
+    rival: "Contestant | None" = None  # Whose latest error is the goal.
     speeds: list[float] = field(default_factory=list)
     accuracies: list[float] = field(default_factory=list)
 
     def measure(self) -> None:
         seed = str(len(self.speeds))
-        speed, accuracy = map(float, run([*self.command, seed], self.table).split())
+        goal = [str(self.rival.accuracies[-1])] if self.rival else []
+        speed, accuracy = map(float, run([*self.command, *goal, seed], self.table).split())
         self.speeds.append(speed)
         self.accuracies.append(accuracy)
 
@@ -45,8 +48,8 @@ class Contestant:
 
     def cells(self) -> str:
         accuracy = median(self.accuracies)
-        spread = (max(self.speeds) - min(self.speeds)) / self.speed
-        shown = "-" if math.isnan(accuracy) else f"{accuracy:.4f}"
+        spread = (max(self.speeds) - min(self.speeds)) / (self.speed or math.nan)
+        shown = "-" if math.isnan(accuracy) else f"{accuracy:#.4g}"
         return f"  {self.label:<24}{self.speed:>13,.0f}{spread:>8.0%}{shown:>10}"
 
 
@@ -72,23 +75,21 @@ class Bench:
     def peak(self, table: str, threads: int) -> float:
         return max(float(run([self.program(f"peak_{table}"), str(threads)])) for _ in range(3))
 
-    def glia_command(self, network: Network, predict_batch: int | None) -> list[str]:
-        files = [str(self.stem(network.data)), str(self.stem(network.name))]
-        if predict_batch:
-            return [self.program("glia_worker"), "predict", *files, str(predict_batch)]
-        layers = ",".join(f"{units}:{network.activation}" for units in network.sizes[1:-1])
-        settings = [str(network.batch), layers, str(network.epochs)]
-        return [self.program("glia_worker"), "train", *files, *settings]
+    def files(self, name: str) -> dict[str, str]:
+        data = self.stem(WORKLOADS[name].data)
+        return {"DATA": str(data), "MODEL": str(self.stem(name))}
 
-    def peers(self, name: str) -> list[Contestant]:
+    def worker(self, program: str, name: str, arguments: tuple[str, ...]) -> list[str]:
+        return [self.program(program), *(self.files(name).get(word, word) for word in arguments)]
+
+    def peers(self, name: str, workload: Workload) -> list[Contestant]:
         """One for each number of threads that the peer might do best on."""
-        peer, network = WORKLOADS[name].peer, WORKLOADS[name].network
-        data = str(self.stem(network.data))
+        peer = workload.peer
         if peer == "fann":
-            command = [self.program("fann_worker"), data, *map(str, network.sizes)]
+            command = self.worker("fann_worker", name, workload.peer_arguments)
             return [Contestant(peer, command)] if Path(command[0]).exists() else []
         script = str(Path(__file__).with_name("peers.py"))
-        command = [sys.executable, script, name, data, str(self.stem(network.name))]
+        command = [sys.executable, script, name, *self.files(name).values()]
         return [
             Contestant(f"{peer}, {threads} thread{'s' * (threads > 1)}", [*command, str(threads)])
             for threads in sorted({1, CORES})
@@ -97,19 +98,24 @@ class Bench:
 
     def report(self, name: str, peaks: dict[str, float]) -> None:
         workload = WORKLOADS[name]
-        prepare(self.stem(workload.network.data))
-        if workload.predict_batch:
-            run([*self.glia_command(workload.network, None), "0"])
-        command = self.glia_command(workload.network, workload.predict_batch)
-        ours = [Contestant(f"glia, {table}", command, table) for table in peaks]
-        theirs = self.peers(name) if self.with_peers else []
-        for contestant in (ours + theirs) * self.rounds:
+        races = workload.glia[0] == "race"
+        theirs = self.peers(name, workload) if self.with_peers else []
+        if not prepare(self.stem(workload.data)) or (races and not theirs):
+            print(f"{name} needs {workload.peer}, and {workload.data} in GLIA_CORPUS/fann")
+            return
+        if workload.set_up:
+            run([*self.worker("glia_worker", name, workload.set_up), "0"])
+        command = self.worker("glia_worker", name, workload.glia)
+        rival = theirs[0] if races else None
+        ours = [Contestant(f"glia, {table}", command, table, rival) for table in peaks]
+        for contestant in (theirs + ours) * self.rounds:
             contestant.measure()
         print(f"{name} {workload.title}" + ("" if theirs else f" (without {workload.peer})"))
         for peer in theirs:
             print(peer.cells())
         for glia in ours:
-            line = f"{glia.cells()}{glia.speed * workload.flops / 1e9 / peaks[glia.table]:>9.0%}"
+            share = glia.speed * workload.flops / 1e9 / peaks[glia.table]
+            line = glia.cells() + (f"{share:>9.0%}" if share else " " * 9)
             if theirs:
                 ratio = glia.speed / max(peer.speed for peer in theirs)
                 line += f"{ratio:>8.2f}x"

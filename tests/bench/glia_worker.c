@@ -1,7 +1,9 @@
 /* glia's side of the benchmark, through the public API. Prints rows per second and test accuracy.
  *
- *   glia_worker train DATA MODEL BATCH LAYERS EPOCHS SEED
+ *   glia_worker fit DATA MODEL KIND "OPTION=VALUE ..." SEED
  *   glia_worker predict DATA MODEL BATCH SEED
+ *   glia_worker online DATA LAYERS SEED
+ *   glia_worker race FILE LAYERS EPOCHS ERROR SEED
  *
  * Every contestant takes the seed last, whether it needs one or not. */
 #include "timing.h"
@@ -40,27 +42,100 @@ static void write_weights(const glia_model *model, const char *stem) {
     require(fclose(file) == 0, path);
 }
 
-/* The clock runs over the whole fit, with its checks, its set-up and its threads' start. */
-static void train(char **argv, labelled test) {
-    const labelled set = read_labelled(argv[2], "train_x", "train_y");
-    const char *const settings[][2] = {
-        {"task", "classification"}, {"scale", "none"},        {"optimizer", "adam"},
-        {"learning-rate", "0.001"}, {"schedule", "constant"}, {"batch", argv[4]},
-        {"layers", argv[5]},        {"epochs", argv[6]},      {"seed", argv[7]}};
+/* The options point into `settings`. */
+static glia_options options_of(char *settings, const char *seed) {
     glia_options options = glia_options_default();
     glia_error error;
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
-        require(glia_options_set(&options, settings[i][0], settings[i][1], &error), error.message);
+    require(glia_options_set(&options, "seed", seed, &error), error.message);
+    for (char *value; (value = strsep(&settings, " "));) {
+        const char *name = strsep(&value, "=");
+        require(glia_options_set(&options, name, value, &error), error.message);
+    }
+    return options;
+}
+
+typedef glia_model *fit_function(const glia_data *, const glia_options *, glia_error *);
+
+static fit_function *fit_of(const char *kind) {
+    if (strcmp(kind, "perceptron") == 0)
+        return glia_fit_perceptron;
+    return strcmp(kind, "logistic") == 0 ? glia_fit_logistic : glia_fit_mlp;
+}
+
+/* The clock runs over the whole fit, with its checks, its set-up and its threads' start. Rows count
+ * once for each epoch that the options ask for. */
+static void fit(char **argv, labelled test) {
+    const labelled set = read_labelled(argv[2], "train_x", "train_y");
+    const glia_options options = options_of(argv[5], argv[6]);
+    const size_t epochs = options.epochs == GLIA_AUTO ? 1 : options.epochs;
+    glia_error error;
     const double start = seconds_now();
     glia_data *data = glia_data_wrap(NULL, set.inputs, set.classes, set.rows, set.width, 1, &error);
-    glia_model *model = data ? glia_fit_mlp(data, &options, &error) : NULL;
+    glia_model *model = data ? fit_of(argv[4])(data, &options, &error) : NULL;
     const double seconds = seconds_now() - start;
     require(model && glia_model_save(model, argv[3], &error), error.message);
     write_weights(model, argv[3]);
-    printf("%f %f\n", (double)(set.rows * options.epochs) / seconds, accuracy_of(model, test));
+    printf("%f %f\n", (double)(set.rows * epochs) / seconds, accuracy_of(model, test));
     glia_model_free(model);
     glia_data_free(data);
     free_labelled(set);
+}
+
+/* One call for each row, with sigmoid units on the squared error. */
+static void learn_online(char **argv, labelled test) {
+    const labelled set = read_labelled(argv[2], "train_x", "train_y");
+    char settings[] = "textbook=yes init-range=0.1";
+    glia_options options = options_of(settings, argv[4]);
+    glia_error error;
+    glia_model *model = glia_model_new(NULL, set.width, argv[3], &options, &error);
+    options.init_range = NAN;
+    glia_trainer *trainer = model ? glia_trainer_new(model, &options, &error) : NULL;
+    glia_runner *runner = trainer ? glia_runner_new(model, &error) : NULL;
+    require(runner != NULL, error.message);
+    const size_t units = glia_model_describe(model).outputs;
+    float *targets = unit_targets(set, units);
+    const double start = seconds_now();
+    for (size_t step = 0, row = 0; step < online_steps(set);
+         step++, row = row + 1 < set.rows ? row + 1 : 0)
+        require(glia_trainer_learn(trainer, set.inputs + row * set.width, targets + row * units, 1,
+                                   NULL, &error),
+                error.message);
+    const double seconds = seconds_now() - start;
+    size_t right = 0;
+    for (size_t row = 0; row < test.rows; row++)
+        right += class_of(glia_runner_run(runner, test.inputs + row * test.width), units) ==
+                 test.classes[row];
+    printf("%f %f\n", (double)online_steps(set) / seconds, (double)right / (double)test.rows);
+    free(targets);
+    glia_runner_free(runner);
+    glia_trainer_free(trainer);
+    glia_model_free(model);
+    free_labelled(set);
+}
+
+/* Runs iRPROP- down to the mean squared error that FANN has after EPOCHS, and prints its own in
+ * place of an accuracy. Those epochs count as the work, and a run that falls short has done none.
+ */
+static void race(char **argv) {
+    char settings[] = "task=regression scale=none output=sigmoid loss=squared optimizer=rprop";
+    glia_options options = options_of(settings, argv[6]);
+    glia_error error;
+    glia_data *data = glia_data_read(NULL, argv[2], NULL, &error);
+    require(data != NULL, error.message);
+    const glia_data_info size = glia_data_describe(data);
+    const size_t epochs = strtoul(argv[4], NULL, 10);
+    options.layers = argv[3];
+    options.epochs = 20 * epochs;
+    options.stop_loss = strtod(argv[5], NULL) * (double)size.target_columns / 2;
+    const double start = seconds_now();
+    glia_model *model = glia_fit_mlp(data, &options, &error);
+    const double seconds = seconds_now() - start;
+    require(model != NULL, error.message);
+    const glia_model_info info = glia_model_describe(model);
+    printf("%f %g\n", info.stop == GLIA_STOP_LOSS ? (double)(size.rows * epochs) / seconds : 0,
+           2 * info.history[info.epochs - 1].loss / (double)size.target_columns);
+    glia_model_free(model);
+    glia_data_free(data);
 }
 
 /* Goes round all the test rows, so that no branch predictor can learn them. */
@@ -91,10 +166,20 @@ static void predict(char **argv, labelled test) {
 }
 
 int main(int argc, char **argv) {
-    const bool trains = argc == 8 && strcmp(argv[1], "train") == 0;
-    require(trains || argc == 6, "see the top of glia_worker.c for the arguments");
+    const char *job = argc > 1 ? argv[1] : "";
+    const bool fits = strcmp(job, "fit") == 0;
+    const bool races = strcmp(job, "race") == 0;
+    const bool is_online = strcmp(job, "online") == 0;
+    require(argc == (fits || races ? 7
+                     : is_online   ? 5
+                                   : 6),
+            "see the top of glia_worker.c for the arguments");
+    if (races) {
+        race(argv);
+        return 0;
+    }
     const labelled test = read_labelled(argv[2], "test_x", "test_y");
-    (trains ? train : predict)(argv, test);
+    (fits ? fit : is_online ? learn_online : predict)(argv, test);
     free_labelled(test);
     return 0;
 }

@@ -2,9 +2,11 @@
 
 import sys
 import time
+import warnings
 
 import numpy as np
-from workloads import WORKLOADS, Network, load
+from datasets import load
+from workloads import WORKLOADS, Network
 
 MEASURING_SECONDS = 1.0
 
@@ -83,13 +85,33 @@ def predict_onnx(graph: bytes, batch: int, stem: str, threads: int) -> tuple[flo
     return rows / (time.perf_counter() - start), float(np.mean(predicted[: len(y)] == y))
 
 
+def fit_sklearn(job: tuple[str, ...], stem: str, threads: int, seed: int) -> tuple[float, float]:
+    """Logistic regression has its own defaults, but for glia's penalty."""
+    from sklearn.linear_model import LogisticRegression, Perceptron
+    from threadpoolctl import threadpool_limits
+
+    x, y = load(stem, "train")
+    epochs = int(job[1]) if job[0] == "perceptron" else 1
+    if job[0] == "perceptron":
+        model = Perceptron(max_iter=epochs, tol=None, n_jobs=threads, random_state=seed)
+    else:
+        model = LogisticRegression(C=1 / max(1, x.shape[1] / 100))
+    warnings.simplefilter("ignore")
+    with threadpool_limits(threads):
+        start = time.perf_counter()
+        model.fit(x, y)
+        return len(y) * epochs / (time.perf_counter() - start), model.score(*load(stem, "test"))
+
+
 def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
     workload = WORKLOADS[name]
-    if workload.predict_batch:
-        graph = onnx_graph(workload.network, model, workload.predict_batch)
-        print(*predict_onnx(graph, workload.predict_batch, stem, int(threads)))
-    else:
+    if workload.network is None:
+        print(*fit_sklearn(workload.peer_arguments, stem, int(threads), int(seed)))
+    elif workload.peer == "torch":
         print(*train_torch(workload.network, stem, int(threads), int(seed)))
+    else:
+        batch = int(workload.peer_arguments[0])
+        print(*predict_onnx(onnx_graph(workload.network, model, batch), batch, stem, int(threads)))
 
 
 if __name__ == "__main__":

@@ -50,6 +50,27 @@ static inline labelled read_labelled(const char *stem, const char *inputs, const
     return set;
 }
 
+/* A 1 at each row's class, or for a single unit the class itself. */
+static inline float *unit_targets(labelled set, size_t units) {
+    float *targets = calloc(set.rows * units, sizeof *targets);
+    require(targets != NULL, "out of memory");
+    for (size_t i = 0; i < set.rows * units; i++)
+        targets[i] = set.classes[i / units] == (float)(units > 1 ? i % units : 1);
+    return targets;
+}
+
+static inline float class_of(const float *outputs, size_t units) {
+    size_t best = 0;
+    for (size_t k = 1; k < units; k++)
+        best = outputs[k] > outputs[best] ? k : best;
+    return (float)(units > 1 ? best : outputs[0] > 0.5F);
+}
+
+/* Of training on one row at a time: ten epochs, or two million rows of a tiny set. */
+static inline size_t online_steps(labelled set) {
+    return set.rows > 100 ? 10 * set.rows : 2000000;
+}
+
 static inline void free_labelled(labelled set) {
     free(set.inputs);
     free(set.classes);

@@ -1,16 +1,6 @@
-"""The benchmark's workloads, and the data that they run on."""
+"""The benchmark's workloads. In a worker's arguments, DATA and MODEL stand for files."""
 
-import gzip
-import subprocess
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float32]
-PARTS = ("train_x", "train_y", "test_x", "test_y")
 
 
 @dataclass(frozen=True)
@@ -32,24 +22,72 @@ class Network:
         """Each layer's multiply-adds for one row."""
         return [a * b for a, b in zip(self.sizes, self.sizes[1:])]
 
+    @property
+    def fit(self) -> tuple[str, ...]:
+        layers = ",".join(f"{units}:{self.activation}" for units in self.sizes[1:-1])
+        settings = f"optimizer=adam learning-rate=0.001 schedule=constant batch={self.batch}"
+        return fit("mlp", f"{settings} layers={layers} epochs={self.epochs}")
+
 
 @dataclass(frozen=True)
 class Workload:
-    network: Network
+    title: str
+    data: str
+    glia: tuple[str, ...]
     peer: str
+    peer_arguments: tuple[str, ...] = ()
     target: float | None = None
-    predict_batch: int | None = None  # None trains.
+    flops: int = 0  # For one row, if no zero is skipped.
+    network: Network | None = None
+    set_up: tuple[str, ...] = ()  # What glia runs once beforehand.
 
-    @property
-    def title(self) -> str:
-        verb = "predict" if self.predict_batch else "train"
-        return f"{verb} {self.network.name}, batch {self.predict_batch or self.network.batch}"
 
-    @property
-    def flops(self) -> int:
-        """For one row, if no zero is skipped. The first layer passes no error back."""
-        products = self.network.products
-        return 2 * (sum(products) if self.predict_batch else 3 * sum(products) - products[0])
+def fit(kind: str, settings: str = "") -> tuple[str, ...]:
+    return ("fit", "DATA", "MODEL", kind, f"task=classification scale=none {settings}".strip())
+
+
+def listed(sizes: tuple[int, ...], suffix: str = "") -> str:
+    return ",".join(f"{size}{suffix}" for size in sizes)
+
+
+def training(network: Network, target: float | None = None) -> Workload:
+    """The first layer passes no error back."""
+    flops = 2 * (3 * sum(network.products) - network.products[0])
+    title = f"train {network.name}, batch {network.batch}"
+    return Workload(title, network.data, network.fit, "torch", (), target, flops, network)
+
+
+def predicting(network: Network, batch: int, target: float | None = None) -> Workload:
+    peer = "fann" if batch == 1 else "onnxruntime"
+    return Workload(
+        f"predict {network.name}, batch {batch}",
+        network.data,
+        ("predict", "DATA", "MODEL", str(batch)),
+        peer,
+        ("predict", "DATA", listed(network.sizes)) if batch == 1 else (str(batch),),
+        target,
+        2 * sum(network.products),
+        network,
+        network.fit,
+    )
+
+
+def perceptron(data: str, epochs: int) -> Workload:
+    title = f"perceptron on {data}, {epochs} epochs"
+    glia = fit("perceptron", f"epochs={epochs}")
+    return Workload(title, data, glia, "sklearn", ("perceptron", str(epochs)), 5)
+
+
+def online(data: str, sizes: tuple[int, ...], target: float) -> Workload:
+    title = f"train {listed(sizes)} one row at a time"
+    glia = ("online", "DATA", listed(sizes[1:]))
+    return Workload(title, data, glia, "fann", ("online", "DATA", listed(sizes)), target)
+
+
+def race(data: str, sizes: tuple[int, ...], epochs: int) -> Workload:
+    title = f"{data}, {listed(sizes)}: reach the squared error of FANN's {epochs} epochs"
+    glia = ("race", "DATA", listed(sizes[1:-1], ":tanh"), str(epochs))
+    return Workload(title, data, glia, "fann", ("race", "DATA", listed(sizes), str(epochs)), 5)
 
 
 SMALL = Network("letter", (16, 64, 64, 26), "relu", 32, 30)
@@ -60,58 +98,32 @@ ODD = Network("letter", (16, 37, 53, 26), "sigmoid", 20, 20)
 SMOOTH = Network("fashion", (784, 500, 300, 10), "tanh", 100, 2)
 
 WORKLOADS = {
-    "N1": Workload(SMALL, "torch", 16),
-    "N2": Workload(MEDIUM, "torch", 3),
-    "N3": Workload(LARGE, "torch", 1.35),
-    "N4": Workload(SMALL, "fann", 18, predict_batch=1),
-    "N5": Workload(MEDIUM, "fann", 9, predict_batch=1),
-    "N6": Workload(SMALL, "onnxruntime", 2, predict_batch=256),
-    "N7": Workload(LARGE, "onnxruntime", 1.05, predict_batch=256),
-    "X1": Workload(ODD, "torch"),
-    "X2": Workload(SMOOTH, "torch"),
-    "X3": Workload(ODD, "onnxruntime", predict_batch=100),
-    "X4": Workload(SMOOTH, "onnxruntime", predict_batch=100),
+    "N1": training(SMALL, 16),
+    "N2": training(MEDIUM, 3),
+    "N3": training(LARGE, 1.35),
+    "N4": predicting(SMALL, 1, 18),
+    "N5": predicting(MEDIUM, 1, 9),
+    "N6": predicting(SMALL, 256, 2),
+    "N7": predicting(LARGE, 256, 1.05),
+    "X1": training(ODD),
+    "X2": training(SMOOTH),
+    "X3": predicting(ODD, 100),
+    "X4": predicting(SMOOTH, 100),
+    "L1": Workload(
+        "softmax regression on fashion", "fashion", fit("logistic"), "sklearn", ("logistic",), 5
+    ),
+    "L2": Workload(
+        "softmax regression on letter", "letter", fit("logistic"), "sklearn", ("logistic",)
+    ),
+    "P1": perceptron("letter", 50),
+    "P2": perceptron("fashion", 20),
+    "P3": perceptron("letter-odd", 100),
+    "P4": perceptron("fashion-odd", 20),
+    "O1": online("letter", (16, 64, 64, 26), 5),
+    "O2": online("xor", (2, 2, 1), 1),
+    "F1": race("two-spiral.train", (2, 20, 10, 1), 10000),
+    "F2": race("diabetes.train", (8, 8, 2), 2000),
+    "F3": race("abelone.train", (10, 8, 1), 1000),
+    "F4": race("scaling.data", (3, 5, 1), 1000),
+    "F5": race("xor.data", (2, 3, 1), 100),
 }
-
-
-def letter() -> list[NDArray[np.float64]]:
-    """UCI Letter from r-cran-mlbench: the first 16,000 rows train; standardised."""
-    script = (
-        "data(LetterRecognition, package='mlbench');"
-        "write.table(data.matrix(LetterRecognition), row.names=FALSE, col.names=FALSE)"
-    )
-    text = subprocess.run(["Rscript", "-e", script], check=True, capture_output=True, text=True)
-    table = np.loadtxt(text.stdout.splitlines())
-    x, y = table[:, 1:], table[:, 0] - 1
-    x = (x - x[:16000].mean(axis=0)) / x[:16000].std(axis=0)
-    return [x[:16000], y[:16000], x[16000:], y[16000:]]
-
-
-def fashion() -> list[NDArray[np.float64]]:
-    """Fashion-MNIST from dataset-fashion-mnist, with its pixels divided by 255."""
-
-    def read(name: str, header: int) -> NDArray[np.float64]:
-        path = Path("/usr/share/datasets/fashion-mnist") / f"{name}-ubyte.gz"
-        return np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8)[header:].astype(float)
-
-    return [
-        part
-        for split in ("train", "t10k")
-        for part in (read(f"{split}-images-idx3", 16) / 255, read(f"{split}-labels-idx1", 8))
-    ]
-
-
-def prepare(stem: Path) -> None:
-    """Writes a data set as raw floats, the same for every contestant, unless it is there."""
-    sources: dict[str, Callable[[], list[NDArray[np.float64]]]] = {
-        "letter": letter,
-        "fashion": fashion,
-    }
-    if not Path(f"{stem}.{PARTS[-1]}").exists():
-        for part, values in zip(PARTS, sources[stem.name]()):
-            values.astype(np.float32).tofile(f"{stem}.{part}")
-
-
-def load(stem: str, split: str) -> tuple[Floats, NDArray[np.int64]]:
-    y = np.fromfile(f"{stem}.{split}_y", np.float32).astype(np.int64)
-    return np.fromfile(f"{stem}.{split}_x", np.float32).reshape(len(y), -1), y

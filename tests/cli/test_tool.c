@@ -109,7 +109,7 @@ TEST(wrong_usage_ends_with_2_and_failure_with_1) {
                  {2, "train t.csv -o n --epochs", "--epochs needs a value"},
                  {2, "train t.csv -o n --epochs many", "--epochs must be a whole number"},
                  {2, "train t.csv -o n --ignore x --ignore y", "given twice"},
-                 {2, "train t.csv -o n --model tree", "mlp or perceptron"},
+                 {2, "train t.csv -o n --model tree", "one of mlp|"},
                  {2, "train t.csv -o n --model perceptron --layers 3", "does not apply"},
                  {2, "train t.csv -o n --threads 0", "--threads"},
                  {2, "predict t.glia t.csv --epochs 3", "does not apply to glia predict"},
@@ -130,7 +130,8 @@ TEST(wrong_usage_ends_with_2_and_failure_with_1) {
 
 TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
     const char *const commands[] = {"predict", "eval", "info", "train"};
-    const char *manual = read_bytes(TESTS_FOLDER "/../docs/training.md", NULL);
+    const char *manual = text_of("%s%s", read_bytes(TESTS_FOLDER "/../docs/training.md", NULL),
+                                 read_bytes(TESTS_FOLDER "/../docs/models.md", NULL));
     for (size_t i = 0; i < COUNT(commands); i++) {
         glia(0, text_of("%s --help", commands[i]));
         assert_contains(out, text_of("Examples:\n  glia %s ", commands[i]));
@@ -192,10 +193,52 @@ TEST(ctrl_c_keeps_the_work_and_the_older_files) {
     assert_string_equal(read_bytes("old.glia.checkpoint", NULL), "older checkpoint");
 }
 
+TEST(info_shows_coefficients_by_name_in_the_users_units) {
+    write_text("line.csv", "year,kind,y\n2000,a,3\n2001,a,5\n2002,b\x1b,8\n2004,b\x1b,12\n");
+    glia(0, "train line.csv --model linear -o m.glia");
+    glia(0, "info m.glia");
+    assert_contains(
+        out,
+        "coefficient               y\n(intercept)         -3996.5\nyear                      2\n"
+        "kind=a                 -0.5\nkind=b?                 0.5\n");
+    glia(0, "train line.csv --layers 2 -o m.glia");
+    glia(2, "info m.glia --coefficients");
+}
+
+TEST(a_textbook_perceptron_says_whether_it_separated_the_rows) {
+    write_text("and.data", "4 2 1\n0 0 0\n0 1 0\n1 0 0\n1 1 1\n");
+    glia(0, "train and.data --model perceptron --textbook -o m.glia");
+    assert_contains(out, "separated: yes\nmistakes: 0\n");
+    write_text("xor.data", "4 2 1\n0 0 0\n0 1 1\n1 0 1\n1 1 0\n");
+    glia(0, "train xor.data --textbook --model perceptron -o m.glia");
+    assert_contains(out, "separated: no\n");
+    assert_contains(err, "has not separated the rows");
+    glia(2, "predict m.glia xor.data --encode");
+    assert_contains(err, "only an autoencoder");
+}
+
+TEST(decoding_an_autoencoders_codes_gives_its_reconstruction) {
+    write_text("rows.csv", "size,kind\n1,a\n2,a\n7,b\n8,b\n");
+    glia(0, "train rows.csv --model autoencoder --noise 0.01 -o m.glia");
+    glia(0, "eval m.glia rows.csv");
+    assert_true(result("reconstruction_error") < 0.01);
+    glia(0, "predict m.glia rows.csv");
+    assert_contains(out, "reconstruction_error,prediction_size,prediction_kind\n");
+    const double size = strtod(strchr(strchr(out, '\n'), ',') + 1, NULL);
+    glia(0, "predict m.glia rows.csv --encode -o codes.csv");
+    glia(0, "predict m.glia codes.csv --decode");
+    assert_int_equal(count_lines(out), 5);
+    assert_near(strtod(strchr(out, '\n'), NULL), size, 1e-4);
+    assert_contains(out, ",b\n");
+}
+
 RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(numbers_get_their_own_scores_and_a_model_can_be_piped),
           CASE(images_take_their_labels_from_a_second_file),
           CASE(wrong_usage_ends_with_2_and_failure_with_1),
           CASE(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual),
           CASE(users_text_cannot_drive_the_terminal),
-          CASE(ctrl_c_keeps_the_work_and_the_older_files))
+          CASE(ctrl_c_keeps_the_work_and_the_older_files),
+          CASE(info_shows_coefficients_by_name_in_the_users_units),
+          CASE(a_textbook_perceptron_says_whether_it_separated_the_rows),
+          CASE(decoding_an_autoencoders_codes_gives_its_reconstruction))

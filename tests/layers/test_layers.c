@@ -81,6 +81,8 @@ static void check_gradients(const char *layers, const char *settings, bool has_t
 
 TEST(gradients_agree_with_finite_differences_in_the_middle_and_first) {
     FOR_EACH_EXAMPLE (example) {
+        if (glia_layer_kind_at(kind)->is_fixed)
+            continue; /* Steps have no slope; the perceptron's tests cover them. */
         check_gradients(text_of("7:tanh,%s,3", *example), "", false);
         check_gradients(text_of("%s,3", *example), "", false);
     }

@@ -51,9 +51,9 @@ TEST(a_file_cut_or_changed_anywhere_is_refused) {
                      GLIA_ERROR_FORMAT, "bad");
         bytes[at] ^= 0x10;
     }
-    bytes[8] = 2;
+    bytes[8] = 99;
     assert_fails(glia_model_load_memory(context, bytes, size, &error), GLIA_ERROR_FORMAT,
-                 "format version 2");
+                 "format version 99");
 }
 
 static void put_little(char *at, uint64_t value, size_t size) {
@@ -66,11 +66,11 @@ static void seal(char *bytes, size_t size) {
 }
 
 /* With the checksum made right, a file must load as a sound model or fail, and stay small. */
-TEST(a_changed_size_field_neither_crashes_nor_allocates_much) {
+static void change_each_byte(const glia_model *whole) {
     const unsigned char changes[] = {0, 1, 2, '9', 0x7f, 0xff};
     const glia_data *datasets[] = {csv(table), csv("1,2,3,4\n5,6,7,8\n")};
     size_t size;
-    const char *original = file_of(small_model(), &size);
+    const char *original = file_of(whole, &size);
     char *bytes = zeroed(size, 1);
     size_t refused = 0;
     for (size_t i = 0; i < (size - 4) * COUNT(changes); i++) {
@@ -88,6 +88,11 @@ TEST(a_changed_size_field_neither_crashes_nor_allocates_much) {
     assert_true(refused > size);
 }
 
+TEST(a_changed_size_field_neither_crashes_nor_allocates_much) {
+    change_each_byte(small_model());
+    change_each_byte(fit(glia_fit_autoencoder, csv(table), "layers=2 epochs=1"));
+}
+
 typedef struct draft {
     char bytes[1024];
     size_t size;
@@ -103,7 +108,8 @@ static void add_number(draft *file, uint64_t value, size_t size) {
     file->size += size;
 }
 
-/* Each letter takes an argument: u for a u64, d for an f64, f for an f32, t for a text. */
+/* Each letter takes an argument: u for a u64, d for an f64, f for an f32, t for a text, and a dash
+ * for an integer that is left out. */
 static void add_section(draft *file, const char *tag, const char *layout, ...) {
     add_bytes(file, tag, 4);
     const size_t start = file->size += 8;
@@ -118,6 +124,8 @@ static void add_section(draft *file, const char *tag, const char *layout, ...) {
         } number;
         if (*layout == 'u') {
             add_number(file, (uint64_t)va_arg(arguments, int), 8);
+        } else if (*layout == '-') {
+            (void)va_arg(arguments, int);
         } else if (*layout == 'd') {
             number.wide = va_arg(arguments, double);
             add_number(file, number.bits, 8);
@@ -134,18 +142,26 @@ static void add_section(draft *file, const char *tag, const char *layout, ...) {
     put_little(file->bytes + start - 8, file->size - start, 8);
 }
 
-/* Version 1 as docs/model-file.md gives it. Every release must open this file. */
-TEST(a_version_1_file_written_from_its_description_opens) {
-    draft file = {"\x89GLIA\r\n\x1a\1\0\0\0", 20};
-    add_section(&file, "SCHM", "uut u tuuuu tuuuutt ddd ddd u tuuuutt ddd", 3, 0, "-999", 2, "x", 0,
-                1, 0, 0, "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0, 0.0, 1.0, 0.0, 1, "y", 2, 1,
-                1, 2, "3", "7", 0.0, 1.0, 0.0);
+/* One model in each version, as docs/model-file.md gives them. Every release must open them all. */
+static draft described_file(int version) {
+    draft file = {"\x89GLIA\r\n\x1a", 20};
+    file.bytes[8] = (char)version;
+    add_section(&file, "SCHM",
+                text_of("uut u tuuuu tuuuutt ddd ddd %s u tuuuutt ddd", version > 1 ? "uu" : "--"),
+                3, 0, "-999", 2, "x", 0, 1, 0, 0, "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0,
+                0.0, 1.0, 0.0, 1, 0, 1, "y", 2, 1, 1, 2, "3", "7", 0.0, 1.0, 0.0);
     add_section(&file, "NETW", "tt ffffff ff ff f", "mlp", "2:relu,dropout:0.5,1:sigmoid", 1.0,
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
-    add_section(&file, "HIST", "uuu udd u utt", 4, 8, 2, 1, 0.5, 0.75, 1, 1, "seed", "5");
+    add_section(&file, "HIST", text_of("uuu udd u %s utt", version > 1 ? "u" : "-"), 4, 8, 2, 1,
+                0.5, 0.75, 1, 0, 1, "seed", "5");
     put_little(file.bytes + 12, file.size += 4, 8);
     seal(file.bytes, file.size);
+    return file;
+}
 
+static void check_version(int version) {
+    const draft file = described_file(version);
+    const draft latest = described_file(2);
     const glia_model *model =
         keep_model(glia_model_load_memory(context, file.bytes, file.size, &error));
     const glia_predictions *answers = predict(model, csv_for(model, "kind,x\nq,-999\n"));
@@ -157,10 +173,28 @@ TEST(a_version_1_file_written_from_its_description_opens) {
     assert_true(info.training_rows == 8 && info.validation_rows == 2 && info.best_epoch == 1);
     assert_string_equal(info.settings[0].value, "5");
     size_t size;
-    assert_memory_equal(file_of(model, &size), file.bytes, file.size);
+    assert_memory_equal(file_of(model, &size), latest.bytes, latest.size);
+}
+
+TEST(each_version_written_from_its_description_opens) {
+    check_version(1);
+    check_version(2);
+}
+
+/* The fixture is the state after three of four epochs, as version 1 wrote it. */
+TEST(a_version_1_checkpoint_resumes) {
+    const glia_data *data = csv("x,kind,y\n1,p,no\n2,q,yes\n3,q,no\n4,p,yes\n");
+    glia_options *options = options_of("");
+    options->resume = TESTS_FOLDER "/model/fixtures/version-1.checkpoint";
+    assert_int_equal(
+        glia_model_describe(keep_model(glia_model_load(context, options->resume, &error))).epochs,
+        3);
+    assert_parameters_near(keep_model(glia_fit_mlp(data, options, &error)),
+                           mlp(data, "layers=3 epochs=4 batch=2 shuffle=no"), 1e-6);
 }
 
 RUN_TESTS(CASE(a_round_trip_changes_no_bit), CASE(a_czech_locale_changes_no_byte),
           CASE(a_file_cut_or_changed_anywhere_is_refused),
           CASE(a_changed_size_field_neither_crashes_nor_allocates_much),
-          CASE(a_version_1_file_written_from_its_description_opens))
+          CASE(each_version_written_from_its_description_opens),
+          CASE(a_version_1_checkpoint_resumes))

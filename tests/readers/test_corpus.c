@@ -20,6 +20,11 @@ TEST(tables_give_their_known_counts) {
         size_t rows, columns, missing;
     } files[] = {{"csv/iris.csv", NULL, 150, 5, 0},
                  {"csv/penguins.csv", NULL, 344, 8, 19},
+                 {"fann/xor.data", NULL, 4, 3, 0},
+                 {"fann/scaling.data", NULL, 1000, 4, 0},
+                 {"fann/two-spiral.train", NULL, 193, 3, 0},
+                 {"fann/diabetes.test", NULL, 384, 10, 0},
+                 {"fann/abelone.test", NULL, 2089, 11, 0},
                  {"csv/titanic.csv", NULL, 891, 12, 866},
                  {"csv/california_housing.csv", NULL, 20640, 10, 207},
                  {"csv/concrete.csv", NULL, 1030, 9, 0},

@@ -4,10 +4,6 @@
 static const float gate_inputs[] = {0, 0, 0, 1, 1, 0, 1, 1};
 static const float xor_targets[] = {0, 1, 1, 0};
 
-static glia_model *perceptron(const glia_data *data, const char *settings) {
-    return keep_model(glia_fit_perceptron(data, options_of(settings), &error));
-}
-
 static int seeds_that_learn_xor(const char *settings) {
     const glia_data *data = wrap(gate_inputs, xor_targets, 4, 2, 1);
     int learnt = 0;
@@ -19,59 +15,6 @@ static int seeds_that_learn_xor(const char *settings) {
 TEST(xor_is_learnt_on_at_least_99_of_100_seeds) {
     assert_in_range(seeds_that_learn_xor(""), 99, 100);
     assert_in_range(seeds_that_learn_xor("layers=8:tanh"), 99, 100);
-}
-
-/* All sixteen functions of two bits but the two constants: only XOR and its negation defeat it. */
-TEST(the_perceptron_learns_exactly_the_separable_gates) {
-    for (unsigned table = 1; table < 15; table++) {
-        float *targets = zeroed(4, sizeof *targets);
-        for (unsigned row = 0; row < 4; row++)
-            targets[row] = (float)(table >> row & 1);
-        const glia_data *data = wrap(gate_inputs, targets, 4, 2, 1);
-        for (int seed = 0; seed < 20; seed++) {
-            const glia_model *model = perceptron(data, text_of("seed=%d", seed));
-            const bool separable = table != 6 && table != 9;
-            assert_int_equal(evaluate(model, data)->accuracy == 1, separable);
-            assert_int_equal(glia_model_describe(model).stop,
-                             separable ? GLIA_STOP_LOSS : GLIA_STOP_EPOCHS);
-        }
-    }
-}
-
-/* Quarters keep the arithmetic exact, so a sum of exactly zero is met too. */
-TEST(the_perceptron_follows_rosenblatts_rule) {
-    enum { ROWS = 30 };
-    float x[ROWS][2];
-    float y[ROWS];
-    for (size_t i = 0; i < ROWS; i++) {
-        x[i][0] = (float)below(9) - 4;
-        x[i][1] = (float)below(9) - 4;
-        y[i] = below(2) ? 1 : -1;
-    }
-    const glia_model *model =
-        perceptron(wrap(x[0], y, ROWS, 2, 1),
-                   "scale=none shuffle=no init-range=0 learning-rate=0.25 epochs=5");
-    double theta[3] = {0, 0, 0};
-    for (size_t i = 0; i < 5 * (size_t)ROWS; i++) {
-        const double row[3] = {x[i % ROWS][0], x[i % ROWS][1], 1};
-        const double o = theta[0] * row[0] + theta[1] * row[1] + theta[2] > 0 ? 1 : -1;
-        for (size_t j = 0; j < 3; j++)
-            theta[j] += 0.25 * (y[i % ROWS] - o) * row[j];
-    }
-    for (size_t j = 0; j < 3; j++)
-        assert_near(parameters_of(model, 0)[j], theta[j], 0);
-}
-
-TEST(the_perceptron_takes_several_classes_and_only_its_own_options) {
-    const glia_data *data = blobs(context, 200, 6, 4, 0.2);
-    const glia_model *model = perceptron(data, "");
-    assert_near(evaluate(model, data)->accuracy, 1, 0);
-    assert_fails(glia_model_predict_probabilities(model, data, &error), GLIA_ERROR_ARGUMENT,
-                 "no probabilities");
-    assert_fails(glia_fit_perceptron(data, options_of("layers=4"), &error), GLIA_ERROR_ARGUMENT,
-                 "--layers does not apply to a perceptron");
-    assert_fails(glia_fit_perceptron(data, options_of("task=regression"), &error),
-                 GLIA_ERROR_ARGUMENT, "--task");
 }
 
 TEST(a_square_is_fitted_in_the_users_units) {
@@ -129,20 +72,42 @@ TEST(each_output_layer_classifies_and_its_probabilities_agree_with_its_labels) {
     }
 }
 
-TEST(a_perceptron_that_is_trained_further_keeps_its_rule) {
-    const glia_data *data = wrap(gate_inputs, xor_targets, 4, 2, 1);
-    glia_model *model = perceptron(data, "epochs=2 shuffle=no");
-    assert_ok(
-        glia_model_train(model, data, options_of("epochs=3 shuffle=no schedule=constant"), &error));
-    assert_true(same_parameters(model, perceptron(data, "epochs=5 shuffle=no")));
+/* Two interleaved spirals of 97 points each (Lang and Witbrock, 1988). */
+static glia_data *spirals(void) {
+    enum { ROWS = 194 };
+    float *x = zeroed(2 * (size_t)ROWS, sizeof *x);
+    float *y = zeroed(ROWS, sizeof *y);
+    for (size_t row = 0; row < ROWS; row++) {
+        const size_t turn = row / 2;
+        const double radius = (row % 2 ? 6.5 : -6.5) * (104 - (double)turn) / 104;
+        x[2 * row] = (float)(radius * sin((double)turn * M_PI / 16));
+        x[2 * row + 1] = (float)(radius * cos((double)turn * M_PI / 16));
+        y[row] = (float)(row % 2);
+    }
+    return wrap(x, y, ROWS, 2, 1);
+}
+
+TEST(both_full_batch_optimisers_learn_the_two_spirals) {
+    const glia_data *data = spirals();
+    const char *settings = "layers=30:tanh,15:tanh stop-loss=0.02 optimizer=";
+    assert_true(evaluate(mlp(data, text_of("%srprop", settings)), data)->accuracy > 0.98);
+    assert_true(evaluate(mlp(data, text_of("%slbfgs", settings)), data)->accuracy > 0.98);
+    assert_fails(glia_fit_mlp(data, options_of("layers=4,dropout:0.1 optimizer=lbfgs"), &error),
+                 GLIA_ERROR_ARGUMENT, "cannot train dropout:0.1");
+}
+
+TEST(long_batches_and_online_learning_do_not_depend_on_the_threads) {
+    assert_threads_change_nothing(glia_fit_mlp, 1700, 9, 3,
+                                  "layers=9,dropout:0.1 batch=full epochs=3");
+    assert_threads_change_nothing(glia_fit_mlp, 1700, 9, 3, "layers=9 optimizer=lbfgs epochs=3");
+    assert_threads_change_nothing(glia_fit_mlp, 7000, 9, 3,
+                                  "layers=9 optimizer=sgd batch=1 epochs=2 class-weights=1=2");
 }
 
 RUN_TESTS(CASE(xor_is_learnt_on_at_least_99_of_100_seeds),
-          CASE(the_perceptron_learns_exactly_the_separable_gates),
-          CASE(the_perceptron_follows_rosenblatts_rule),
-          CASE(the_perceptron_takes_several_classes_and_only_its_own_options),
           CASE(a_square_is_fitted_in_the_users_units),
           CASE(a_distant_target_keeps_its_digits_and_a_constant_one_its_value),
           CASE(several_targets_of_two_classes_are_learnt_together),
           CASE(each_output_layer_classifies_and_its_probabilities_agree_with_its_labels),
-          CASE(a_perceptron_that_is_trained_further_keeps_its_rule))
+          CASE(both_full_batch_optimisers_learn_the_two_spirals),
+          CASE(long_batches_and_online_learning_do_not_depend_on_the_threads))

@@ -217,7 +217,7 @@ TEST(encode_gathers_fills_and_scales_without_passing_either_end) {
         for (size_t width = 1; width < WIDEST; width++) {
             const glia_cells cells = random_cells((glia_type)below(3), width);
             const glia_scaling by = {random_doubles(width), random_doubles(width),
-                                     random_doubles(width)};
+                                     random_doubles(width), 0};
             const glia_matrix out = {zeroed(3 * width, sizeof(float)), 3, width, width};
             kernels->encode(&cells, rows, &by, &out);
             for (size_t i = 0; i < 3 * width; i++) {
@@ -227,6 +227,42 @@ TEST(encode_gathers_fills_and_scales_without_passing_either_end) {
                             (float)(((isnan(x) ? by.fill[j] : x) - by.centre[j]) * by.scale[j]), 0);
             }
         }
+    }
+}
+
+TEST(encode_with_one_factor_agrees_with_the_full_scaling) {
+    FOR_EACH_TABLE (kernels) {
+        for (size_t width = 1; width < WIDEST; width++) {
+            const glia_cells cells = random_cells((glia_type)below(3), width);
+            const glia_scaling by = {zeroed(width, sizeof(double)), zeroed(width, sizeof(double)),
+                                     random_doubles(width), 0.25F};
+            const glia_matrix out = {zeroed(3 * width, sizeof(float)), 3, width, width};
+            for (size_t j = 0; j < width; j++)
+                by.scale[j] = 0.25;
+            kernels->encode(&cells, NULL, &by, &out);
+            for (size_t i = 0; i < 3 * width; i++) {
+                const double x = glia_cell_at(cells.type, cells.first, i);
+                assert_near(out.data[i], (float)((isnan(x) ? by.fill[i % width] : x) / 4), 0);
+            }
+        }
+    }
+}
+
+TEST(noise_has_its_deviation_and_a_bell_shape) {
+    FOR_EACH_TABLE (kernels) {
+        const glia_matrix in = random_matrix(400, 100, 1, 1);
+        const glia_matrix out = copy_of(in);
+        double moments[5] = {0};
+        kernels->add_noise(in, out, 0.5F, 7);
+        for (size_t i = 0; i < 40000; i++)
+            for (int power = 1; power < 5; power++)
+                moments[power] +=
+                    pow(2 * (element(out, i / 100, i % 100) - element(in, i / 100, i % 100)),
+                        power) /
+                    40000;
+        assert_near(moments[1], 0, 0.02);
+        assert_near(moments[2], 1, 0.03);
+        assert_near(moments[4], 2.7, 0.15);
     }
 }
 
@@ -287,4 +323,6 @@ RUN_TESTS(CASE(sigmoid_keeps_its_stated_error), CASE(tanh_keeps_its_stated_error
           CASE(losses_and_their_derivatives_hold_for_huge_logits_too),
           CASE(dropout_drops_its_share_and_scales_the_rest), CASE(one_bad_number_anywhere_is_found),
           CASE(encode_gathers_fills_and_scales_without_passing_either_end),
-          CASE(totals_leave_missing_cells_out), CASE(the_environment_forces_a_table))
+          CASE(encode_with_one_factor_agrees_with_the_full_scaling),
+          CASE(noise_has_its_deviation_and_a_bell_shape), CASE(totals_leave_missing_cells_out),
+          CASE(the_environment_forces_a_table))

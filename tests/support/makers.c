@@ -66,6 +66,7 @@ KEEPER(runner)
 KEEPER(trainer)
 KEEPER(predictions)
 KEEPER(scores)
+KEEPER(coefficients)
 
 glia_options *options_of(const char *settings) {
     glia_options *options = zeroed(1, sizeof *options);
@@ -95,8 +96,12 @@ glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t i
         glia_data_wrap(context, inputs, targets, rows, input_count, target_count, &error));
 }
 
+glia_model *fit(fitter *function, const glia_data *data, const char *settings) {
+    return keep_model(function(data, options_of(settings), &error));
+}
+
 glia_model *mlp(const glia_data *data, const char *settings) {
-    return keep_model(glia_fit_mlp(data, options_of(settings), &error));
+    return fit(glia_fit_mlp, data, settings);
 }
 
 glia_model *network(size_t inputs, const char *layers, const char *settings) {

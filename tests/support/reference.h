@@ -16,6 +16,8 @@ static inline double activated(glia_activation activation, double slope, double 
         return x > 0 ? x : slope * x;
     case GLIA_BIPOLAR_STEP:
         return x > 0 ? 1 : -1;
+    case GLIA_BINARY_STEP:
+        return x > 0;
     default:
         return x;
     }

@@ -82,6 +82,7 @@ glia_runner *keep_runner(glia_runner *object);
 glia_trainer *keep_trainer(glia_trainer *object);
 glia_predictions *keep_predictions(glia_predictions *object);
 glia_scores *keep_scores(glia_scores *object);
+glia_coefficients *keep_coefficients(glia_coefficients *object);
 void keep(void *object, void (*release)(void *object));
 
 /* For long sweeps: frees all that has been kept since the mark. */
@@ -95,6 +96,8 @@ glia_data *csv(const char *text);
 glia_data *csv_for(const glia_model *model, const char *text); /* Read by its schema. */
 glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t input_count,
                 size_t target_count);
+typedef glia_model *fitter(const glia_data *data, const glia_options *options, glia_error *error);
+glia_model *fit(fitter *function, const glia_data *data, const char *settings);
 glia_model *mlp(const glia_data *data, const char *settings);
 glia_model *network(size_t inputs, const char *layers, const char *settings);
 glia_predictions *predict(const glia_model *model, const glia_data *data);
@@ -105,9 +108,20 @@ glia_data *blobs(glia_context *owner, size_t rows, size_t width, size_t classes,
 
 /* A layer's weights, followed by its biases. */
 float *parameters_of(const glia_model *model, size_t layer);
+void assert_parameters_near(const glia_model *a, const glia_model *b, double tolerance);
+glia_model *reloaded(const glia_model *model); /* After a trip through the model file. */
 char *file_of(const glia_model *model, size_t *size);
 bool same_parameters(const glia_model *a, const glia_model *b);
 bool same_file(const glia_model *a, const glia_model *b);
+
+/* A run that its callback stops at the `reports`th report, and that is then resumed, must end as an
+ * unbroken one does. Returns that report. */
+glia_progress assert_resumes(fitter *function, const glia_data *data, const char *settings,
+                             size_t reports);
+
+/* Rows made as by `blobs` must give the same model on one, two and five threads. */
+void assert_threads_change_nothing(fitter *function, size_t rows, size_t width, size_t classes,
+                                   const char *settings);
 
 /* Switches to a locale with a decimal comma until the case ends, or skips the test. */
 void use_czech_locale(void);

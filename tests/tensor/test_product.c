@@ -4,6 +4,7 @@
 #include "support/tables.h"
 
 #include "base/context.h"
+#include "data/schema.h"
 #include "tensor/product.h"
 
 /* One layer, with its parameters, their gradient and their moments as flat arrays. */
@@ -34,7 +35,7 @@ static layer_case make_case(const glia_kernels *kernels, size_t rows, size_t inp
                      .weights = {0, inputs, units},
                      .in = random_matrix(rows, inputs, 1, density),
                      .deltas = random_matrix(rows, units, 1, density),
-                     .function = {(glia_activation)(GLIA_IDENTITY + below(6)), 0.25F}};
+                     .function = {(glia_activation)(GLIA_IDENTITY + below(7)), 0.25F}};
     at.biases = (glia_tensor){glia_tensor_size(at.weights), 1, units};
     at.size = at.biases.offset + glia_tensor_size(at.biases);
     at.parameters = random_flat(&at, -1, 1);
@@ -67,7 +68,7 @@ static void check_forward(const layer_case *at) {
             double sum = at->parameters[glia_tensor_index(at->biases, 0, j)];
             for (size_t k = 0; k < at->in.columns; k++)
                 sum += element(at->in, i, k) * weight(at, k, j);
-            if (at->function.activation != GLIA_BIPOLAR_STEP || fabs(sum) > 1e-3)
+            if (!glia_is_step(at->function.activation) || fabs(sum) > 1e-3)
                 assert_near(element(out, i, j), activated(at->function.activation, 0.25, sum),
                             tolerance(at->in.columns));
         }
@@ -102,20 +103,24 @@ static float *run_gradient(const layer_case *at, float *gradient) {
     return gradient;
 }
 
+/* What is not a parameter is padding, and must stay zero. */
 static void check_gradient(const layer_case *at) {
     const float *before = random_flat(at, -1, 1);
-    const float *gradient = run_gradient(at, copy_flat(at, before));
+    float *gradient = run_gradient(at, copy_flat(at, before));
     for (size_t k = 0; k <= at->in.columns; k++) {
         const bool is_bias = k == at->in.columns;
-        for (size_t j = 0; j < at->deltas.stride; j++) {
+        for (size_t j = 0; j < at->deltas.columns; j++) {
             const size_t index = is_bias ? glia_tensor_index(at->biases, 0, j)
                                          : glia_tensor_index(at->weights, k, j);
             double sum = before[index];
             for (size_t i = 0; i < at->in.rows; i++)
                 sum += (is_bias ? 1 : element(at->in, i, k)) * element(at->deltas, i, j);
-            assert_near(gradient[index], sum, j < at->deltas.columns ? tolerance(at->in.rows) : 0);
+            assert_near(gradient[index], sum, tolerance(at->in.rows));
+            gradient[index] = 0;
         }
     }
+    for (size_t i = 0; i < at->size; i++)
+        assert_near(gradient[i], 0, 0);
 }
 
 static void assert_same_numbers(const float *a, const float *b, size_t count) {
@@ -125,9 +130,9 @@ static void assert_same_numbers(const float *a, const float *b, size_t count) {
 
 /* The step fused into the tile against the stored gradient and a step of its own, to the bit. */
 static void check_fused_step(const layer_case *at) {
-    const size_t moments = below(3);
-    const glia_step fused = {moments > 0 ? random_flat(at, -1, 1) : NULL,
-                             moments > 1 ? random_flat(at, 0, 1) : NULL,
+    const glia_step fused = {(glia_rule)below(GLIA_RULE_RPROP + 1),
+                             random_flat(at, -1, 1),
+                             random_flat(at, 0, 1),
                              0.1F,
                              0.01F,
                              0.99F,
@@ -152,7 +157,8 @@ static void check_fused_step(const layer_case *at) {
     assert_same_numbers(fused_weights, apart_weights, at->size);
     assert_same_numbers(fused.first, apart.first, at->size);
     assert_same_numbers(fused.second, apart.second, at->size);
-    assert_memory_not_equal(fused_weights, at->parameters, at->size * sizeof(float));
+    if (fused.rule != GLIA_RULE_RPROP) /* That rests after a turn. */
+        assert_memory_not_equal(fused_weights, at->parameters, at->size * sizeof(float));
 }
 
 static void check_all(const glia_kernels *kernels, size_t rows, size_t inputs, size_t units,
@@ -185,6 +191,23 @@ TEST(every_edge_of_the_one_row_kernels) {
             for (size_t i = 0; i < COUNT(depths); i++) {
                 check_all(kernels, 1, depths[i], width, (double)below(3) / 2);
             }
+        }
+    }
+}
+
+/* As after a sigmoid, the padding of the inputs is not zero here. */
+TEST(every_edge_of_a_single_unit) {
+    FOR_EACH_TABLE (kernels) {
+        for (size_t width = 1; width <= 2 * kernels->sparse_columns + 1; width++) {
+            const void *mark = keeping_mark();
+            const layer_case at = make_case(kernels, 1 + below(2) * below(40), width, 1, 1);
+            for (size_t i = 0; i < at.in.rows * at.in.stride; i++)
+                at.in.data[i] = i % at.in.stride < width ? at.in.data[i] : 0.5F;
+            check_forward(&at);
+            check_backward(&at);
+            check_gradient(&at);
+            check_fused_step(&at);
+            release_since(mark);
         }
     }
 }
@@ -242,5 +265,6 @@ TEST(threads_and_skipped_zeros_change_no_bit) {
 }
 
 RUN_TESTS(CASE(every_edge_of_the_dense_tile), CASE(every_edge_of_the_one_row_kernels),
-          CASE(every_edge_of_the_sparse_tile), CASE(products_longer_than_a_block_in_each_direction),
+          CASE(every_edge_of_a_single_unit), CASE(every_edge_of_the_sparse_tile),
+          CASE(products_longer_than_a_block_in_each_direction),
           CASE(threads_and_skipped_zeros_change_no_bit))

@@ -33,13 +33,15 @@ static void step_scalar(scalar *of, const rule *by, double gradient, int step, b
     gradient += decays ? by->l2 * of->value : 0;
     if (by->beta2 == 0) {
         of->first = by->momentum * of->first + gradient;
-        of->value -= rate * of->first;
+        of->value -= rate * (strstr(by->settings, "nesterov") ? gradient + by->momentum * of->first
+                                                              : of->first);
         return;
     }
     of->first = by->beta1 * of->first + (1 - by->beta1) * gradient;
     of->second = by->beta2 * of->second + (1 - by->beta2) * gradient * gradient;
     const double mean = of->first / (1 - pow(by->beta1, step));
-    const double square = of->second / (1 - pow(by->beta2, step));
+    const double square =
+        of->second / (strstr(by->settings, "rmsprop") ? 1 : 1 - pow(by->beta2, step));
     of->value -=
         rate * (mean / (sqrt(square) + by->epsilon) + (decays ? by->decay * of->value : 0));
 }
@@ -73,29 +75,56 @@ static void check_rule(const rule *by, size_t batch) {
 }
 
 TEST(each_optimiser_follows_its_formula_online_in_batches_and_in_full) {
-    const rule rules[] = {{"optimizer=sgd", 0, 0, 0, 0, 0, 0},
-                          {"optimizer=sgd weight-decay=0.3", 0, 0, 0, 0, 0.3, 0},
-                          {"optimizer=momentum", 0.9, 0, 0, 0, 0, 0},
-                          {"momentum=0.5 weight-decay=0.3", 0.5, 0, 0, 0, 0.3, 0},
-                          {"optimizer=adam", 0, 0.9, 0.999, 1e-8, 0, 0},
-                          {"optimizer=adam beta1=0 epsilon=0", 0, 0, 0.999, 0, 0, 0},
-                          {"optimizer=adam beta1=0.5 beta2=0.8 epsilon=0.1 weight-decay=0.3", 0,
-                           0.5, 0.8, 0.1, 0.3, 0},
-                          {"optimizer=adamw", 0, 0.9, 0.999, 1e-8, 0, 0.05},
-                          {"weight-decay=0", 0, 0.9, 0.999, 1e-8, 0, 0}};
+    const rule rules[] = {
+        {"optimizer=sgd", 0, 0, 0, 0, 0, 0},
+        {"optimizer=sgd weight-decay=0.3", 0, 0, 0, 0, 0.3, 0},
+        {"optimizer=momentum", 0.9, 0, 0, 0, 0, 0},
+        {"momentum=0.5 weight-decay=0.3", 0.5, 0, 0, 0, 0.3, 0},
+        {"optimizer=adam", 0, 0.9, 0.999, 1e-8, 0, 0},
+        {"optimizer=adam beta1=0 epsilon=0", 0, 0, 0.999, 0, 0, 0},
+        {"optimizer=adam beta1=0.5 beta2=0.8 epsilon=0.1 weight-decay=0.3", 0, 0.5, 0.8, 0.1, 0.3,
+         0},
+        {"optimizer=nesterov", 0.9, 0, 0, 0, 0, 0},
+        {"optimizer=nesterov momentum=0.5 l2=0.9", 0.5, 0, 0, 0, 0.3, 0},
+        {"optimizer=rmsprop", 0, 0, 0.9, 1e-8, 0, 0},
+        {"optimizer=rmsprop beta2=0.5 epsilon=0.1 weight-decay=0.3", 0, 0, 0.5, 0.1, 0.3, 0},
+        {"optimizer=adamw", 0, 0.9, 0.999, 1e-8, 0, 0.05},
+        {"weight-decay=0", 0, 0.9, 0.999, 1e-8, 0, 0}};
     for (size_t i = 0; i < COUNT(rules); i++)
         for (size_t batch = 1; batch <= ROWS; batch++)
             check_rule(&rules[i], batch);
 }
 
-static void assert_parameters_near(const glia_model *a, const glia_model *b, double tolerance) {
-    for (size_t layer = 0; layer < glia_model_describe(a).layers; layer++) {
-        const glia_layer_info info = glia_model_layer(a, layer);
-        const float *first = parameters_of(a, layer);
-        const float *second = parameters_of(b, layer);
-        for (size_t i = 0; i < info.weights + info.biases; i++)
-            assert_near(first[i], second[i], tolerance);
+/* Igel and Huesken's iRPROP-. `first` is the last gradient, and `second` the step. */
+static void step_rprop(scalar *of, double gradient) {
+    const double agreement = gradient * of->first;
+    of->second *= agreement > 0 ? 1.2 : agreement < 0 ? 0.5 : 1;
+    of->first = agreement < 0 ? 0 : gradient;
+    of->value -= of->second * ((of->first > 0) - (of->first < 0));
+}
+
+TEST(rprop_follows_its_paper_and_stops_on_the_weights_that_reached_the_loss) {
+    const glia_data *data = wrap(xs, ys, ROWS, 1, 1);
+    scalar w = {0.3, 0, 0.25};
+    scalar b = {-0.2, 0, 0.25};
+    for (int epochs = 1; epochs <= 12; epochs++) {
+        double by_w = 0;
+        double by_b = 0;
+        for (size_t i = 0; i < ROWS; i++) {
+            by_w += (w.value * xs[i] + b.value - ys[i]) * xs[i];
+            by_b += w.value * xs[i] + b.value - ys[i];
+        }
+        step_rprop(&w, by_w);
+        step_rprop(&b, by_b);
+        const float *found = parameters_of(
+            trained_line(data, text_of("optimizer=rprop learning-rate=0.25 epochs=%d", epochs)), 0);
+        assert_near(found[0], w.value, 1e-6);
+        assert_near(found[1], b.value, 1e-6);
     }
+    const glia_model *model = trained_line(data, "optimizer=rprop stop-loss=0.8");
+    const glia_model_info info = glia_model_describe(model);
+    assert_true(info.stop == GLIA_STOP_LOSS && info.epochs > 1);
+    assert_near(pow(evaluate(model, data)->rmse, 2) / 2, info.history[info.epochs - 1].loss, 1e-6);
 }
 
 TEST(a_full_batch_in_parts_is_the_mean_over_all_rows) {
@@ -249,6 +278,7 @@ TEST(the_own_loop_refuses_misuse) {
 }
 
 RUN_TESTS(CASE(each_optimiser_follows_its_formula_online_in_batches_and_in_full),
+          CASE(rprop_follows_its_paper_and_stops_on_the_weights_that_reached_the_loss),
           CASE(a_full_batch_in_parts_is_the_mean_over_all_rows),
           CASE(schedules_follow_their_formula),
           CASE(a_weight_of_two_is_the_row_twice_and_zero_is_no_row),

@@ -128,15 +128,8 @@ TEST(the_callers_floating_point_mode_is_kept) {
 
 static void check_resuming(const glia_data *data, const char *settings, size_t reports,
                            bool finished) {
-    watcher state = {.reports_left = reports};
-    const glia_model *broken =
-        fit_until(data, text_of("%s checkpoint=run checkpoint-every=0", settings), &state);
-    assert_int_equal(glia_model_describe(broken).stop, GLIA_STOP_CALLBACK);
-    assert_int_equal(state.latest.epoch_finished, finished);
-    const glia_model *unbroken = mlp(data, settings);
-    assert_false(same_file(broken, unbroken));
-    assert_true(same_file(mlp(data, "resume=run"), unbroken));
-    assert_true(same_file(mlp(data, text_of("%s resume=run", settings)), unbroken));
+    assert_int_equal(assert_resumes(glia_fit_mlp, data, settings, reports).epoch_finished,
+                     finished);
 }
 
 TEST(five_epochs_and_a_resume_are_ten_unbroken) {
@@ -145,6 +138,10 @@ TEST(five_epochs_and_a_resume_are_ten_unbroken) {
         mixed(), "epochs=10 layers=9 momentum=0.8 schedule=step seed=4 class-weights=1=3", 5, true);
     check_resuming(mixed(), "epochs=10 layers=9 optimizer=sgd batch=1", 5, true);
     check_resuming(mixed(), "", 15, true);
+    const char *const others[] = {"nesterov", "rmsprop", "rprop", "lbfgs"};
+    for (size_t i = 0; i < COUNT(others); i++)
+        check_resuming(mixed(), text_of("epochs=40 layers=9:tanh optimizer=%s", others[i]), 25,
+                       true);
 }
 
 TEST(a_run_resumes_from_the_middle_of_an_epoch) {
@@ -185,10 +182,21 @@ TEST(options_are_checked_alone_and_against_each_other) {
     for (size_t i = 0; i < COUNT(values); i++)
         assert_fails(glia_options_set(options_of(""), values[i][0], values[i][1], &error),
                      GLIA_ERROR_ARGUMENT, values[i][2]);
-    const char *const clashes[] = {"optimizer=adam momentum=0.5",   "optimizer=sgd beta1=0.5",
-                                   "loss=squared huber-delta=2",    "loss=binary output=tanh",
-                                   "schedule=cosine step-epochs=2", "init=he init-range=1",
-                                   "validation=0 patience=3",       "checkpoint-every=2"};
+    const char *const clashes[] = {"optimizer=adam momentum=0.5",
+                                   "optimizer=sgd beta1=0.5",
+                                   "loss=squared huber-delta=2",
+                                   "loss=binary output=tanh",
+                                   "schedule=cosine step-epochs=2",
+                                   "init=he init-range=1",
+                                   "validation=0 patience=3",
+                                   "checkpoint-every=2",
+                                   "optimizer=rprop batch=1",
+                                   "optimizer=lbfgs schedule=cosine",
+                                   "optimizer=lbfgs learning-rate=1",
+                                   "optimizer=rmsprop beta1=0.5",
+                                   "tolerance=0.1",
+                                   "loss=hebb output=tanh",
+                                   "loss=winner"};
     for (size_t i = 0; i < COUNT(clashes); i++)
         assert_fails(glia_fit_mlp(data, options_of(clashes[i]), &error), GLIA_ERROR_ARGUMENT,
                      "applies only with");

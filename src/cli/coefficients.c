@@ -1,0 +1,44 @@
+/* The table of a linear model's coefficients. */
+#include "print.h"
+
+enum { LABEL_SIZE = 256, NUMBER_WIDTH = 14 };
+
+/* "age", or "sex=female". Where all the outputs are classes of one column, a class stands alone. */
+static const char *label_of(glia_term term, bool is_alone, char label[LABEL_SIZE]) {
+    char room[POSITION_SIZE];
+    const char *name = column_name((glia_column){term.name, 0, NULL}, term.column, room);
+    const bool bare = is_alone && term.category;
+    snprintf(label, LABEL_SIZE, "%s%s%s", bare ? "" : name, term.category && !bare ? "=" : "",
+             term.category ? term.category : "");
+    return label;
+}
+
+static void print_row(const glia_coefficients *table, const char *label, int width,
+                      const double *values) {
+    char heading[LABEL_SIZE];
+    const bool is_alone =
+        table->output_count > 1 && table->outputs[table->output_count - 1].column == 0;
+    print_padded(stdout, label, width);
+    for (size_t j = 0; j < table->output_count; j++) {
+        const int own = wider(NUMBER_WIDTH, label_of(table->outputs[j], is_alone, heading));
+        fputs("  ", stdout);
+        if (values)
+            printf("%*.7g", own, values[j] + 0.0);
+        else
+            print_padded(stdout, heading, -own);
+    }
+    putchar('\n');
+}
+
+void print_coefficients(const glia_coefficients *table) {
+    char label[LABEL_SIZE];
+    int width = wider(0, "coefficient");
+    for (size_t i = 0; i < table->input_count; i++)
+        width = wider(width, label_of(table->inputs[i], false, label));
+    putchar('\n');
+    print_row(table, "coefficient", width, NULL);
+    print_row(table, "(intercept)", width, table->intercepts);
+    for (size_t i = 0; i < table->input_count; i++)
+        print_row(table, label_of(table->inputs[i], false, label), width,
+                  table->values + i * table->output_count);
+}

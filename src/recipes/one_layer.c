@@ -1,0 +1,37 @@
+#include "recipes/one_layer.h"
+
+#include "base/number.h"
+
+void glia_choose_rule(glia_options *options, glia_activation output, glia_loss loss) {
+    options->output = output;
+    options->loss = loss;
+    options->optimizer = GLIA_SGD;
+    glia_default_init(options, GLIA_INIT_ZERO);
+    glia_default_count(&options->batch, 1);
+    glia_default_no_validation(options);
+}
+
+/* One row bends the loss by |x|^2, and a long batch by at most the mean of that. Half the inverse
+ * is a quarter of the rate that diverges. It is cut to one digit, for those who follow on paper. */
+bool glia_default_safe_rate(glia_training *training, glia_arena *scratch, glia_error *error) {
+    const glia_examples *examples = &training->examples;
+    const size_t width = examples->inputs.side->features;
+    glia_options *options = &training->options;
+    double *row = glia_allocate(scratch, width, sizeof *row, error);
+    if (!row || !isnan(options->learning_rate))
+        return row != NULL;
+    double mean = 0;
+    double longest = 0;
+    for (size_t i = 0; i < examples->count; i++) {
+        double square = 1;
+        glia_encode_exactly(&examples->inputs, examples->rows[i], row);
+        for (size_t j = 0; j < width; j++)
+            square += row[j] * row[j];
+        square *= glia_example_weight(examples, i);
+        mean += square / (double)examples->count;
+        longest = fmax(longest, square);
+    }
+    const double bend = mean + (longest - mean) / (double)glia_min(options->batch, examples->count);
+    const glia_number_text rate = glia_format_digits(isfinite(bend) ? 0.5 / bend : 0, 1);
+    return glia_parse_number(glia_span_of(rate.text), &options->learning_rate);
+}

@@ -1,0 +1,55 @@
+#include "train/moments.h"
+
+static void encode(const glia_moments *moments, size_t place, double *to) {
+    const glia_examples *examples = moments->examples;
+    glia_encode_exactly(&examples->inputs, examples->rows[place], to);
+    if (moments->size > moments->inputs)
+        glia_encode_exactly(&examples->targets, examples->rows[place], to + moments->inputs);
+}
+
+/* Measured from the mean of some rows, a column like 1e9 +- 1 does not cancel. */
+bool glia_moments_start(glia_moments *moments, glia_arena *arena, const glia_engine *engine,
+                        const glia_examples *examples, bool with_targets, glia_error *error) {
+    const size_t inputs = examples->inputs.side->features;
+    const size_t size = inputs + (with_targets ? examples->targets.side->features : 0);
+    const size_t sample = glia_min(examples->count, 64);
+    *moments = (glia_moments){.examples = examples,
+                              .inputs = inputs,
+                              .size = size,
+                              .means = glia_allocate(arena, size, sizeof(double), error),
+                              .row = glia_allocate(arena, size + 1, sizeof(double), error)};
+    if (!moments->means || !moments->row)
+        return false;
+    for (size_t i = 0; i < sample; i++) {
+        encode(moments, i * (examples->count / sample), moments->row);
+        for (size_t j = 0; j < size; j++)
+            moments->means[j] += (moments->row[j] - moments->means[j]) / (double)(i + 1);
+    }
+    return glia_gram_new(&moments->products, arena, engine, size + 1, error);
+}
+
+void glia_moments_add(glia_moments *moments, size_t place) {
+    const double root = sqrt(glia_example_weight(moments->examples, place));
+    encode(moments, place, moments->row);
+    for (size_t j = 0; j < moments->size; j++)
+        moments->row[j] = (moments->row[j] - moments->means[j]) * root;
+    moments->row[moments->size] = root;
+    glia_gram_add(&moments->products, moments->row);
+}
+
+void glia_moments_finish(glia_moments *moments) {
+    glia_gram *products = &moments->products;
+    const size_t size = moments->size;
+    double *shifts = moments->row;
+    glia_gram_flush(products);
+    moments->weight = *glia_gram_at(products, size, size);
+    for (size_t j = 0; j < size; j++) {
+        shifts[j] = *glia_gram_at(products, j, size) / moments->weight;
+        moments->means[j] += shifts[j];
+    }
+    for (size_t i = 0; i < size; i++) {
+        double *row = glia_gram_at(products, i, i);
+        for (size_t j = 0; j < size - i; j++)
+            row[j] = row[j] / moments->weight - shifts[i] * shifts[i + j];
+    }
+}

@@ -1,0 +1,26 @@
+/* The weighted means and centred products of the encoded columns, in double precision. */
+#ifndef GLIA_TRAIN_MOMENTS_H
+#define GLIA_TRAIN_MOMENTS_H
+
+#include "tensor/gram.h"
+#include "train/examples.h"
+
+typedef struct glia_moments {
+    const glia_examples *examples;
+    size_t inputs, size; /* The input features come first, then any target features. */
+    glia_gram products;  /* A last row and column hold the plain sums. */
+    double *means; /* Until the end, a point near the means that the rows are measured from. */
+    double weight; /* Of the rows that were added. */
+    double *row;
+} glia_moments;
+
+bool glia_moments_start(glia_moments *moments, glia_arena *arena, const glia_engine *engine,
+                        const glia_examples *examples, bool with_targets, glia_error *error);
+
+/* Adds the example at `place`. */
+void glia_moments_add(glia_moments *moments, size_t place);
+
+/* Turns the sums into means and covariances. A constant column's are exactly zero. */
+void glia_moments_finish(glia_moments *moments);
+
+#endif

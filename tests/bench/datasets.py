@@ -1,0 +1,86 @@
+"""The data that the benchmark runs on, written out the same for every contestant."""
+
+import gzip
+import os
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Parts = list[NDArray[np.float64]]
+PARTS = ("train_x", "train_y", "test_x", "test_y")
+
+
+def letter() -> Parts:
+    """UCI Letter from r-cran-mlbench: the first 16,000 rows train; standardised."""
+    script = (
+        "data(LetterRecognition, package='mlbench');"
+        "write.table(data.matrix(LetterRecognition), row.names=FALSE, col.names=FALSE)"
+    )
+    text = subprocess.run(["Rscript", "-e", script], check=True, capture_output=True, text=True)
+    table = np.loadtxt(text.stdout.splitlines())
+    x, y = table[:, 1:], table[:, 0] - 1
+    x = (x - x[:16000].mean(axis=0)) / x[:16000].std(axis=0)
+    return [x[:16000], y[:16000], x[16000:], y[16000:]]
+
+
+def fashion() -> Parts:
+    """Fashion-MNIST from dataset-fashion-mnist, with its pixels divided by 255."""
+
+    def read(name: str, header: int) -> NDArray[np.float64]:
+        path = Path("/usr/share/datasets/fashion-mnist") / f"{name}-ubyte.gz"
+        return np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8)[header:].astype(float)
+
+    return [
+        part
+        for split in ("train", "t10k")
+        for part in (read(f"{split}-images-idx3", 16) / 255, read(f"{split}-labels-idx1", 8))
+    ]
+
+
+def xor() -> Parts:
+    return [np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 1, 1, 0])] * 2
+
+
+def odd_or_even(parts: Parts) -> Parts:
+    return [parts[0], parts[1] % 2, parts[2], parts[3] % 2]
+
+
+SOURCES: dict[str, Callable[[], Parts]] = {
+    "letter": letter,
+    "fashion": fashion,
+    "xor": xor,
+    "letter-odd": lambda: odd_or_even(letter()),
+    "fashion-odd": lambda: odd_or_even(fashion()),
+}
+
+
+def prepare_fann(path: Path) -> bool:
+    """One of FANN's own sets from GLIA_CORPUS/fann, brought into a sigmoid's range if need be."""
+    source = Path(os.environ.get("GLIA_CORPUS", "")) / "fann" / path.name
+    if not source.exists():
+        return False
+    header, body = source.read_text().split("\n", 1)
+    table = np.array(body.split(), float).reshape(int(header.split()[0]), -1)
+    if table.min() < 0 or table.max() > 1:
+        table = (table - table.min(axis=0)) / np.ptp(table, axis=0)
+    np.savetxt(path, table, "%.9g", header=header, comments="")
+    return True
+
+
+def prepare(stem: Path) -> bool:
+    """Writes a data set as raw floats, unless it is there. False if it cannot be had."""
+    if stem.name not in SOURCES:
+        return prepare_fann(stem)
+    if not Path(f"{stem}.{PARTS[-1]}").exists():
+        for part, values in zip(PARTS, SOURCES[stem.name]()):
+            values.astype(np.float32).tofile(f"{stem}.{part}")
+    return True
+
+
+def load(stem: str, split: str) -> tuple[Floats, NDArray[np.int64]]:
+    y = np.fromfile(f"{stem}.{split}_y", np.float32).astype(np.int64)
+    return np.fromfile(f"{stem}.{split}_x", np.float32).reshape(len(y), -1), y
