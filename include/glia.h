@@ -409,7 +409,7 @@ typedef struct glia_predictions {
     size_t classes;             /* Over all targets, in the order of glia_model_target. */
     const float *probabilities; /* rows x classes; NULL unless asked for. */
     /* Where the targets are the inputs, each row's squared error in encoded units, divided by its
-     * cells that are not missing. Otherwise NULL. */
+     * cells that are not missing; NaN if all are. Otherwise NULL. */
     const double *errors;
 } glia_predictions;
 
@@ -564,7 +564,9 @@ const double *glia_coefficients_find(const glia_coefficients *coefficients, cons
 
 /* Exact networks of McCulloch-Pitts neurons, with no training. Inputs and outputs are 0 or 1. */
 
-/* One neuron, which fires when the weighted sum of its inputs reaches the threshold. */
+/* One neuron, which fires when the weighted sum of its inputs reaches the threshold. With
+ * fractions, a sum may fall short by 3e-7 of the sizes of the weights and the threshold together.
+ */
 glia_model *glia_logic_neuron(glia_context *context, const double *weights, size_t inputs,
                               double threshold, glia_error *error);
 

@@ -41,12 +41,11 @@ static inline double glia_random_signed(glia_random *random) {
     return ((double)(glia_random_next(random) >> 12) + 0.5) * 0x1p-51 - 1;
 }
 
-/* Fisher and Yates's shuffle. A product takes the place of a division, with a bias below 2^-32. */
+/* Fisher and Yates's shuffle. The bias of the remainder is below 2^-32. A checkpoint relies on the
+ * same order from every release. */
 static inline void glia_shuffle(glia_random *random, uint32_t *items, size_t count) {
     for (size_t left = count; left > 1; left--) {
-        const uint64_t bits = glia_random_next(random);
-        const size_t chosen =
-            (size_t)(((bits >> 32) * left + ((bits & UINT32_MAX) * left >> 32)) >> 32);
+        const size_t chosen = (size_t)(glia_random_next(random) % left);
         const uint32_t last = items[left - 1];
         items[left - 1] = items[chosen];
         items[chosen] = last;

@@ -15,6 +15,7 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_ENCODE] = {"encode", "", "write an autoencoder's code for each row"},
     [FLAG_DECODE] = {"decode", "", "take codes, and write the rows that they stand for"},
     [FLAG_COEFFICIENTS] = {"coefficients", "", "list a single layer's, however many"},
+    [FLAG_WEIGHTS] = {"weights", "", "list each layer's weights as they are stored"},
     [FLAG_HISTORY] = {"history", "", "list a model's loss by epoch"},
     [FLAG_LABELS] = {"labels", "FILE", "the targets of an IDX or NPY file"},
     [FLAG_HEADER] = {"header", "yes|no", "whether a CSV's first line names the columns"},

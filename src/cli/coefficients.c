@@ -1,5 +1,7 @@
-/* The table of a linear model's coefficients. */
+/* Tables of a model's parameters. */
 #include "print.h"
+
+#include <stdlib.h>
 
 enum { LABEL_SIZE = 256, NUMBER_WIDTH = 14 };
 
@@ -41,4 +43,27 @@ void print_coefficients(const glia_coefficients *table) {
     for (size_t i = 0; i < table->input_count; i++)
         print_row(table, label_of(table->inputs[i], false, label), width,
                   table->values + i * table->output_count);
+}
+
+/* A row for each input and a column for each unit, and then the biases. */
+bool print_weights(const glia_model *model, size_t layer) {
+    const glia_layer_info info = glia_model_layer(model, layer);
+    const size_t count = info.weights + info.biases;
+    const size_t units = info.weights / info.inputs;
+    if (count == 0)
+        return true;
+    float *values = malloc(count * sizeof *values);
+    const bool ok =
+        values && glia_model_get_weights(model, layer, values, values + info.weights, NULL);
+    printf("\nlayer %zu, %s", layer + 1, info.text);
+    for (size_t i = 0; ok && i < count; i++) {
+        if (i % units == 0 && i < info.weights)
+            printf("\ninput %-6zu", i / units + 1);
+        else if (i == info.weights)
+            printf("\n%-12s", "bias");
+        printf(" %*.7g", NUMBER_WIDTH, (double)values[i]);
+    }
+    putchar('\n');
+    free(values);
+    return ok;
 }

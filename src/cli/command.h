@@ -19,6 +19,7 @@ typedef enum flag {
     FLAG_DECODE,
     FLAG_HISTORY,
     FLAG_COEFFICIENTS,
+    FLAG_WEIGHTS,
     FLAG_LABELS,
     FLAG_HEADER,
     FLAG_TEXT,

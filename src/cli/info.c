@@ -110,12 +110,16 @@ static bool show_model(invocation *call) {
         return false;
     print_model(call->model, coefficients, call->flags[FLAG_HISTORY]);
     glia_coefficients_free(coefficients);
+    for (size_t i = 0; call->flags[FLAG_WEIGHTS] && i < info.layers; i++)
+        if (!print_weights(call->model, i))
+            return fail(call, GLIA_ERROR_MEMORY, "out of memory");
     return true;
 }
 
 static bool run(invocation *call) {
     const char *path = call->operands[0];
-    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS])
+    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
+        call->flags[FLAG_WEIGHTS])
         call->model = glia_model_load(call->context, path, &call->error);
     else
         call->data = glia_data_read(call->context, path, &call->reading, &call->error);
@@ -124,12 +128,12 @@ static bool run(invocation *call) {
     return call->model ? show_model(call) : call->data != NULL;
 }
 
-const command info_command = {.name = "info",
-                              .usage = "DATA_OR_MODEL",
-                              .summary =
-                                  "Show how a data file is understood, or what a model holds.",
-                              .examples = "  glia info penguins.csv\n"
-                                          "  glia info penguins.glia --history\n",
-                              .operand_count = 1,
-                              .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) | READING_FLAGS,
-                              .run = run};
+const command info_command = {
+    .name = "info",
+    .usage = "DATA_OR_MODEL",
+    .summary = "Show how a data file is understood, or what a model holds.",
+    .examples = "  glia info penguins.csv\n"
+                "  glia info penguins.glia --history\n",
+    .operand_count = 1,
+    .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) | WITH(FLAG_WEIGHTS) | READING_FLAGS,
+    .run = run};

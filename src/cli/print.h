@@ -27,5 +27,6 @@ const char *column_name(glia_column column, size_t index, char room[POSITION_SIZ
 void print_data_summary(FILE *out, const glia_data *data);
 void print_model_summary(FILE *out, const glia_model *model);
 void print_coefficients(const glia_coefficients *table);
+bool print_weights(const glia_model *model, size_t layer); /* False without the memory. */
 
 #endif

@@ -115,11 +115,13 @@ const command train_command = {
     .usage = "DATA -o MODEL [options]",
     .summary =
         "Train a model on a CSV, IDX, NPY or FANN file. Ctrl-C keeps the work in a checkpoint.",
-    .examples = "  glia train penguins.csv --target species -o penguins.glia\n"
-                "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
-                "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
-                "  glia train houses.csv --target price --model linear -o price.glia\n"
-                "  glia train spirals.train --layers 20:tanh,10:tanh --optimizer rprop -o m.glia\n",
+    .examples =
+        "  glia train penguins.csv --target species -o penguins.glia\n"
+        "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
+        "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
+        "  glia train houses.csv --target price --model linear -o price.glia\n"
+        "  glia train spirals.train --layers 20:tanh,10:tanh --optimizer lbfgs --epochs 8000 \\\n"
+        "      -o m.glia\n",
     .operand_count = 1,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
              WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_THREADS) | READING_FLAGS,

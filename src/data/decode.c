@@ -14,8 +14,9 @@ size_t glia_decode_class(const glia_side *targets, const glia_field *field, cons
     size_t best = 0;
     float highest = units[0];
     for (size_t k = 1; k < field->features; k++) {
-        best = units[k] > highest ? k : best;
-        highest = units[k] > highest ? units[k] : highest;
+        const bool leads = units[k] > highest + targets->tie;
+        best = leads ? k : best;
+        highest = leads ? units[k] : highest;
     }
     return best;
 }
@@ -63,7 +64,7 @@ void glia_decode_row(const glia_schema *schema, const float *outputs, float *dec
 }
 
 static double category_error(const glia_field *field, double cell, const float *units) {
-    double sum = 0;
+    double sum = cell == GLIA_UNKNOWN_CATEGORY; /* Its own feature, which no unit can give back. */
     for (size_t k = 0; k < field->features; k++) {
         const double miss = (double)units[k] - (cell == (double)k);
         sum += miss * miss;
@@ -89,5 +90,5 @@ double glia_reconstruction_error(const glia_binding *inputs, const float *floats
             present++;
         }
     }
-    return sum / (double)glia_max(present, 1);
+    return present ? sum / (double)present : (double)NAN;
 }

@@ -7,10 +7,8 @@
 /* Column `j` of a numeric field. */
 static inline double glia_decode_number(const glia_side *targets, const glia_field *field,
                                         const float *outputs, size_t j) {
-    const size_t column = field->first_column + j;
-    const double scale = targets->scaling.scale[column];
-    return targets->scaling.centre[column] +
-           (scale != 0 ? (double)outputs[field->first_feature + j] / scale : 0);
+    return glia_decoded(targets, field->first_column + j,
+                        (double)outputs[field->first_feature + j]);
 }
 
 /* The index of a target's class. A tie goes to the earlier one. */

@@ -35,4 +35,8 @@ bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *input
 bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targets,
                              glia_row_list training, glia_scale scale, glia_error *error);
 
+/* Measures the unscaled columns that lie far from zero, for their spread, from their mean. A float
+ * could not hold the digits of 1e9 +- 1. */
+void glia_centre_far_columns(const glia_binding *binding, glia_row_list training);
+
 #endif

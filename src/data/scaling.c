@@ -100,3 +100,23 @@ bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targ
     return job->schema->task != GLIA_REGRESSION ||
            fit_side(job->scratch, targets, training, kind, false, error);
 }
+
+/* A column is far if a sample of it lies within a tenth of its mean, which is its fill. */
+void glia_centre_far_columns(const glia_binding *binding, glia_row_list training) {
+    const glia_scaling *scaling = &binding->side->scaling;
+    const size_t sample = glia_min(training.count, 64);
+    for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
+        for (size_t j = 0, at = run->first_column; !run->categorical && j < run->cells.columns;
+             j++, at++) {
+            const double mean = scaling->fill[at];
+            size_t near = 0;
+            while (
+                near < sample &&
+                !(fabs(glia_cell(&run->cells, training.rows[near * (training.count / sample)], j) -
+                       mean) > fabs(mean) / 10))
+                near++;
+            if (near == sample && scaling->centre[at] == 0)
+                scaling->centre[at] = mean;
+        }
+    }
+}

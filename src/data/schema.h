@@ -28,6 +28,7 @@ typedef struct glia_side {
     size_t categories;    /* Over all the fields. */
     glia_scaling scaling; /* One entry for each column. */
     float off;            /* A category is 1 where it is present, and this elsewhere. */
+    float tie;            /* Scores this close count as equal. */
 } glia_side;
 
 struct glia_schema {
@@ -40,13 +41,14 @@ struct glia_schema {
     glia_activation output;
 };
 
-static inline bool glia_is_step(glia_activation activation) {
-    return activation == GLIA_BIPOLAR_STEP || activation == GLIA_BINARY_STEP;
-}
-
 /* A number that is not missing, as the network sees it. */
 static inline double glia_encoded(const glia_side *side, size_t column, double cell) {
     return (cell - side->scaling.centre[column]) * side->scaling.scale[column];
+}
+
+static inline double glia_decoded(const glia_side *side, size_t column, double feature) {
+    const double scale = side->scaling.scale[column];
+    return side->scaling.centre[column] + (scale != 0 ? feature / scale : 0);
 }
 
 /* Makes room for at most `count` fields. */

@@ -4,11 +4,13 @@
 #include "base/error.h"
 #include "data/totals.h"
 
-/* Over a hundred deviations, or ranges. Of a column that is not scaled nothing is known. */
+/* Over a hundred deviations, or ranges. Of a column that is not scaled, though it may be centred,
+ * nothing is known. */
 static bool is_far(const glia_side *side, size_t column, double value) {
     const double centre = side->scaling.centre[column];
     const double scale = side->scaling.scale[column];
-    return (centre != 0 || scale != 1) && fabs((value - centre) * scale) > 100;
+    const bool is_unscaled = fabs(scale - 1) < 1e-6 && (centre == 0 || fabs(centre) > 1e-3);
+    return !is_unscaled && fabs((value - centre) * scale) > 100;
 }
 
 bool glia_is_wild(const glia_binding *binding, size_t row) {

@@ -123,13 +123,15 @@ static bool score_reconstruction(score_set *set, const glia_model *model, const 
     if (!predictions)
         return false;
     double sum = 0;
-    for (size_t row = 0; row < data->rows; row++)
-        sum += predictions->errors[row];
-    glia_predictions_free(predictions);
     set->shown = glia_no_scores();
-    set->shown.rows = data->rows;
-    set->shown.reconstruction_error = sum / (double)data->rows;
-    return data->rows > 0 || GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no rows", data->name);
+    for (size_t row = 0; row < data->rows; row++) {
+        sum += isnan(predictions->errors[row]) ? 0 : predictions->errors[row];
+        set->shown.rows += isnan(predictions->errors[row]) ? 0 : 1;
+    }
+    glia_predictions_free(predictions);
+    set->shown.reconstruction_error = sum / (double)set->shown.rows;
+    return set->shown.rows > 0 ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row to score", data->name);
 }
 
 static bool score_predictions(score_set *set, glia_arena *scratch, const glia_model *model,

@@ -14,10 +14,10 @@ static void append_field(glia_layer *layer, glia_span field) {
     glia_format(layer->text + used, sizeof layer->text - used, ":%.*s", GLIA_QUOTE(field));
 }
 
-static bool plan_slope(glia_layer *layer, const glia_span *field, glia_error *error) {
-    double slope = 0.01;
+static bool plan_slope(glia_layer *layer, const glia_span *field, double slope, const char *name,
+                       glia_error *error) {
     if (field && (!glia_parse_number(*field, &slope) || slope < 0 || slope > 1))
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the slope must be from 0 to 1");
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the %s must be from 0 to 1", name);
     layer->function.slope = (float)slope;
     const glia_number_text spelt = glia_format_float(layer->function.slope);
     append_field(layer, glia_span_of(spelt.text));
@@ -37,7 +37,9 @@ static bool plan_pieces(glia_layer *layer, const glia_span *field, glia_error *e
 
 bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
                           glia_error *error) {
-    glia_activation activation = fields->unnamed;
+    glia_activation activation = fields->textbook    ? GLIA_SIGMOID
+                                 : fields->is_output ? GLIA_IDENTITY
+                                                     : GLIA_RELU;
     if (first < fields->count) {
         const size_t index = glia_choice_index(GLIA_ACTIVATION_NAMES, fields->at[first]);
         if (index == SIZE_MAX)
@@ -45,7 +47,8 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
                              GLIA_ACTIVATION_NAMES);
         activation = (glia_activation)(index + 1);
     }
-    const bool has_setting = activation == GLIA_LEAKY_RELU || activation == GLIA_MAXOUT;
+    const bool has_setting =
+        activation == GLIA_LEAKY_RELU || activation == GLIA_MAXOUT || glia_is_step(activation);
     if (fields->count > first + 1 + has_setting)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "too many settings; separate layers by commas");
@@ -56,7 +59,10 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
     const glia_span *setting = first + 1 < fields->count ? &fields->at[first + 1] : NULL;
     if (activation == GLIA_MAXOUT)
         return plan_pieces(layer, setting, error);
-    return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, error);
+    /* On paper 0.3 - 0.2 - 0.1 is zero, and in floats it is not. */
+    if (glia_is_step(activation) && (setting || fields->textbook))
+        return plan_slope(layer, setting, 1e-5, "margin", error);
+    return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, 0.01, "slope", error);
 }
 
 void glia_softmax_backward(glia_matrix out, glia_matrix deltas) {

@@ -93,8 +93,8 @@ const glia_layer_kind glia_dense_layer = {.name = "dense",
 /* Rosenblatt's association units (1958), written "association:UNITS": binary steps whose weights
  * are random signs and never learn. */
 static bool plan_associations(glia_layer *layer, const glia_fields *fields, glia_error *error) {
-    glia_fields steps = *fields;
-    steps.unnamed = GLIA_BINARY_STEP;
+    const glia_fields steps = {.count = 2,
+                               .at = {fields->at[0], glia_activation_name(GLIA_BINARY_STEP)}};
     if (fields->count != 1)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "give the units, as in association:100");
     if (!plan(layer, &steps, error))

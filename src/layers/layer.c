@@ -35,15 +35,15 @@ static const glia_layer_kind *take_kind(glia_span *entry) {
     return NULL;
 }
 
-bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, glia_activation unnamed,
-                     glia_error *error) {
+bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
+                     bool textbook, glia_error *error) {
     *layer = (glia_layer){.kind = take_kind(&entry),
                           .in = in,
                           .activation = GLIA_IDENTITY,
                           .function.activation = GLIA_IDENTITY};
     if (!layer->kind)
         return fail_unknown(error);
-    glia_fields fields = {.unnamed = unnamed};
+    glia_fields fields = {.is_output = is_output, .textbook = textbook};
     while (fields.count < GLIA_MOST_FIELDS && glia_span_next(&entry, ':', &fields.at[fields.count]))
         fields.count++;
     return layer->kind->plan(layer, &fields, error);

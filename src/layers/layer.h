@@ -14,7 +14,8 @@ enum { GLIA_MOST_FIELDS = 6 };
 typedef struct glia_fields {
     size_t count;
     glia_span at[GLIA_MOST_FIELDS];
-    glia_activation unnamed; /* The activation of units for which none is named. */
+    bool is_output; /* The last layer of a network, whose defaults may differ. */
+    bool textbook;  /* So do those of a calculation on paper. */
 } glia_fields;
 
 /* How weights start. */
@@ -82,11 +83,16 @@ struct glia_layer {
 const glia_layer_kind *glia_layer_kind_at(size_t index);
 
 /* Plans a layer from one entry of a layer list, such as "dropout:0.2". */
-bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, glia_activation unnamed,
-                     glia_error *error);
+bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
+                     bool textbook, glia_error *error);
 
 static inline bool glia_layer_learns(const glia_layer *layer) {
     return layer->tensors[GLIA_WEIGHTS].rows > 0 && !layer->kind->is_fixed;
+}
+
+/* How close two of its sums must be to count as equal. */
+static inline float glia_layer_tie(const glia_layer *layer) {
+    return glia_is_step(layer->activation) ? layer->function.slope : 0;
 }
 
 /* Whether it is a pointwise function of in W + b. */

@@ -33,11 +33,17 @@ static glia_term *list_terms(const glia_side *side, glia_arena *arena, glia_erro
     return terms;
 }
 
+/* What rounding leaves of a weight that is zero on paper is left out. */
+static double parameter(const glia_model *model, glia_tensor_role role, size_t input, size_t unit) {
+    const glia_layer *layer = glia_network_output(&model->network);
+    const float value =
+        model->network.parameters[glia_tensor_index(layer->tensors[role], input, unit)];
+    return fabsf(value) > glia_layer_tie(layer) ? (double)value : 0;
+}
+
 /* A number's feature is (x - centre) scale. Only a linear output can be taken back to its units. */
 static void convert(const glia_model *model, const glia_coefficients *set, size_t unit,
                     double *values, double *intercept) {
-    const glia_tensor *tensors = glia_network_output(&model->network)->tensors;
-    const float *parameters = model->network.parameters;
     const glia_scaling in = model->schema.inputs.scaling;
     const glia_scaling out = model->schema.targets.scaling;
     const glia_term output = set->outputs[unit];
@@ -45,10 +51,10 @@ static void convert(const glia_model *model, const glia_coefficients *set, size_
     const double scale = in_units ? out.scale[output.column] : 1;
     const double factor = scale != 0 ? 1 / scale : 0;
     *intercept = (in_units ? out.centre[output.column] : 0) +
-                 factor * (double)parameters[glia_tensor_index(tensors[GLIA_BIASES], 0, unit)];
+                 factor * parameter(model, GLIA_BIASES, 0, unit);
     for (size_t i = 0; i < set->input_count; i++) {
         const glia_term input = set->inputs[i];
-        const double weight = (double)parameters[glia_tensor_index(tensors[GLIA_WEIGHTS], i, unit)];
+        const double weight = parameter(model, GLIA_WEIGHTS, i, unit);
         const double value = factor * weight * (input.category ? 1 : in.scale[input.column]);
         values[i * set->output_count] = value;
         *intercept -= input.category ? 0 : value * in.centre[input.column];

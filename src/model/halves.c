@@ -24,16 +24,22 @@ static void keep_layers(glia_network *network, size_t first, size_t end) {
             network->parameter_count += glia_tensor_elements(network->layers[i].tensors[role]);
 }
 
+bool glia_model_check_code(const glia_model *model, glia_error *error) {
+    const size_t code = find_code(model);
+    if (!model->schema.mirrors || model->schema.output == GLIA_BIPOLAR_STEP)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "only an autoencoder has a code, and this model is \"%.60s\"",
+                         model->kind);
+    return (code != SIZE_MAX && glia_network_check_output(&model->network.layers[code], NULL)) ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                     "an autoencoder needs a hidden layer that learns in --layers, to be its code");
+}
+
 /* The half first borrows its parts from the whole. */
 static glia_model *cut(const glia_model *model, bool encodes, glia_error *error) {
-    if (!GLIA_GIVEN(model, error))
+    if (!GLIA_GIVEN(model, error) || !glia_model_check_code(model, error))
         return NULL;
     const size_t code = find_code(model);
-    if (code == SIZE_MAX) {
-        glia_set_error(error, GLIA_ERROR_ARGUMENT,
-                       "only an autoencoder has a code, and this model is \"%.60s\"", model->kind);
-        return NULL;
-    }
     const size_t width = glia_shape_size(model->network.layers[code].out);
     glia_arena scratch = {.context = model->arena.context};
     glia_model half = *model;

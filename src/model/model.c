@@ -18,6 +18,12 @@ void glia_model_free(glia_model *model) {
     glia_arena_free(&model->arena);
 }
 
+void glia_model_link_output(glia_model *model) {
+    const glia_layer *output = glia_network_output(&model->network);
+    glia_schema_set_output(&model->schema, output->activation);
+    model->schema.targets.tie = glia_layer_tie(output);
+}
+
 const char *glia_stop_describe(glia_stop stop) {
     static const char *const reasons[] = {[GLIA_STOP_NONE] = "not trained",
                                           [GLIA_STOP_EPOCHS] = "all planned epochs ran",

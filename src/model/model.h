@@ -31,6 +31,12 @@ static inline glia_history glia_history_empty(glia_context *context) {
     return (glia_history){.arena.context = context, .mistakes = GLIA_AUTO};
 }
 
+/* Tells the schema how the last layer's outputs are to be read. */
+void glia_model_link_output(glia_model *model);
+
+/* Fails unless the model can be cut into an encoder and a decoder. */
+bool glia_model_check_code(const glia_model *model, glia_error *error);
+
 /* Whether it is one layer of sums, with nothing before it outside training. */
 bool glia_model_has_coefficients(const glia_model *model);
 

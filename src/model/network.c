@@ -17,7 +17,7 @@ static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *
     return true;
 }
 
-static bool check_output(const glia_layer *layer, glia_error *error) {
+bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
     if (!glia_layer_learns(layer))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer");
     return layer->activation != GLIA_SOFTMAX || glia_shape_size(layer->out) > 1 ||
@@ -25,7 +25,7 @@ static bool check_output(const glia_layer *layer, glia_error *error) {
 }
 
 bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
-                       glia_activation unnamed, glia_error *error) {
+                       bool textbook, glia_error *error) {
     size_t count = 0;
     glia_span entry;
     for (glia_span rest = list; glia_span_next(&rest, ',', &entry);)
@@ -38,10 +38,9 @@ bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, 
     for (size_t i = 0; network->layers && glia_span_next(&list, ',', &entry); i++) {
         glia_layer *layer = &network->layers[i];
         const bool is_output = i + 1 == count;
-        const glia_activation usual = is_output ? GLIA_IDENTITY : GLIA_RELU;
-        if (!glia_layer_plan(layer, entry, in, unnamed == GLIA_ACTIVATION_AUTO ? usual : unnamed,
-                             error) ||
-            !place_tensors(network, layer, error) || (is_output && !check_output(layer, error))) {
+        if (!glia_layer_plan(layer, entry, in, is_output, textbook, error) ||
+            !place_tensors(network, layer, error) ||
+            (is_output && !glia_network_check_output(layer, error))) {
             glia_error_locate(error, "layer %zu, \"%.*s\"", i + 1, GLIA_QUOTE(entry));
             return false;
         }

@@ -13,10 +13,9 @@ typedef struct glia_network {
 } glia_network;
 
 /* Plans the layers of a list such as "128,dropout:0.2,10:softmax". Allocates no parameters.
- * A bare number has the activation `unnamed`, or if that is AUTO, ReLU and in the last layer none.
  */
 bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
-                       glia_activation unnamed, glia_error *error);
+                       bool textbook, glia_error *error);
 
 /* A zeroed flat array: the parameters, their gradient, or a moment. */
 float *glia_network_new_array(const glia_network *network, glia_arena *arena, glia_error *error);
@@ -34,5 +33,8 @@ bool glia_network_read(const glia_network *network, const float *flat, size_t la
                        float *biases, glia_error *error);
 
 bool glia_network_check_layer(const glia_network *network, size_t layer, glia_error *error);
+
+/* Fails if a layer cannot be the last. */
+bool glia_network_check_output(const glia_layer *layer, glia_error *error);
 
 #endif

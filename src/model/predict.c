@@ -76,6 +76,38 @@ static bool prepare_classes(prediction_job *job, size_t rows, bool with_probabil
     return true;
 }
 
+/* Nearly dependent columns get large weights that cancel, and would leave only a float's rounding.
+ */
+static bool needs_doubles(const glia_model *model) {
+    const glia_network *network = &model->network;
+    bool is_large = false;
+    if (network->layer_count > 1 || model->schema.task != GLIA_REGRESSION ||
+        model->schema.output != GLIA_IDENTITY || !network->layers->kind->is_affine)
+        return false;
+    for (size_t i = 0; i < network->size; i++)
+        is_large |= fabsf(network->parameters[i]) > 10;
+    return is_large;
+}
+
+static bool run_in_doubles(const prediction_job *job, glia_arena *scratch, const glia_model *model,
+                           size_t rows, glia_error *error) {
+    const glia_tensor *tensors = model->network.layers->tensors;
+    const float *parameters = model->network.parameters;
+    const glia_side *targets = &model->schema.targets;
+    double *features = glia_allocate(scratch, tensors[GLIA_WEIGHTS].rows, sizeof *features, error);
+    for (size_t row = 0; features && row < rows; row++) {
+        glia_encode_exactly(&job->inputs, row, features);
+        for (size_t k = 0; k < targets->columns; k++) {
+            double sum = (double)parameters[glia_tensor_index(tensors[GLIA_BIASES], 0, k)];
+            for (size_t j = 0; j < tensors[GLIA_WEIGHTS].rows; j++)
+                sum += features[j] *
+                       (double)parameters[glia_tensor_index(tensors[GLIA_WEIGHTS], j, k)];
+            job->values[row * targets->columns + k] = glia_decoded(targets, k, sum);
+        }
+    }
+    return features != NULL;
+}
+
 static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model *model,
                       const glia_data *data, glia_error *error) {
     glia_engine engine = {0};
@@ -96,7 +128,7 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
                              "%s: row %zu has a value so far from the training data that the "
                              "network overflows",
                              data->name, row + 1);
-    return true;
+    return !needs_doubles(model) || run_in_doubles(job, scratch, model, data->rows, error);
 }
 
 static bool check_probabilities(const glia_model *model, glia_error *error) {

@@ -90,7 +90,7 @@ static int digits_of(const glia_side *targets, size_t column) {
 
 static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
     const glia_predictions *shown = &set->shown;
-    if (shown->errors)
+    if (shown->errors && !isnan(shown->errors[row]))
         put_number(out, shown->errors[row], 6);
     for (size_t i = 0; i < shown->targets; i++) {
         const size_t at = row * shown->targets + i;

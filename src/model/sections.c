@@ -155,13 +155,13 @@ static bool get_network(glia_reader *reader, uint64_t version, glia_model *model
     model->kind = get_copy(reader, &model->arena, error);
     if (!model->kind ||
         !glia_network_plan(network, &model->arena, glia_schema_feature_shape(schema),
-                           glia_get_text(reader), GLIA_ACTIVATION_AUTO, error)) {
+                           glia_get_text(reader), false, error)) {
         if (error && error->code == GLIA_ERROR_ARGUMENT)
             error->code = GLIA_ERROR_FORMAT;
         return false;
     }
     const glia_layer *output = glia_network_output(network);
-    glia_schema_set_output(schema, output->activation);
+    glia_model_link_output(model);
     if (!glia_expect(reader, glia_shape_size(output->out) == schema->targets.features &&
                                  network->parameter_count == reader->left / sizeof(float)))
         return false;

@@ -18,8 +18,7 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     if (options->output == GLIA_SIGMOID && options->scale == GLIA_SCALE_AUTO &&
         !glia_is_textbook(options))
         options->scale = GLIA_SCALE_MINMAX;
-    return !options->layers || glia_span_trim(glia_span_of(options->layers)).length > 0 ||
-           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "an autoencoder needs a hidden layer in --layers");
+    return true;
 }
 
 /* A column that never varied would be encoded as zero whatever it held, and so hide an anomaly. */

@@ -1,6 +1,7 @@
 #include "recipes/fit.h"
 
 #include "base/number.h"
+#include "data/categories.h"
 #include "data/infer.h"
 #include "layers/activation.h"
 #include "train/checkpoint.h"
@@ -47,7 +48,8 @@ static bool choose_task(const glia_recipe *recipe, glia_options *options, glia_e
     if (options->task == GLIA_TASK_AUTO && tasks[1] != GLIA_REGRESSION)
         options->task = tasks[0];
     if (options->task != GLIA_TASK_AUTO && options->task != tasks[0] && options->task != tasks[1])
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "that --task does not apply to %s",
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "that --task does not apply to %s; choose another --model",
                          recipe->subject);
     return options->task != GLIA_RECONSTRUCTION || !options->target ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
@@ -55,9 +57,23 @@ static bool choose_task(const glia_recipe *recipe, glia_options *options, glia_e
                      "leave columns out with --ignore");
 }
 
+/* A model of classes makes them of any numbers. */
+static bool check_classes(const glia_recipe *recipe, const glia_inference *job, glia_error *error) {
+    const glia_field *field = job->schema->targets.fields;
+    return recipe->tasks[1] == GLIA_REGRESSION || !field ||
+           !glia_hardly_repeats(field->categories.count, job->data->rows) ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA,
+                     "%s: the target, %s, has %zu values in %zu rows, but %s takes classes; for a "
+                     "quantity use "
+                     "--model linear or mlp, or else give --task classification",
+                     job->data->name, glia_label_column(field->name, field->source).text,
+                     field->categories.count, job->data->rows, recipe->subject);
+}
+
 static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, glia_roles *roles,
                         glia_options *options, glia_error *error) {
     glia_schema *schema = job->schema;
+    const bool is_asked = options->task != GLIA_TASK_AUTO;
     if (!choose_task(recipe, options, error) ||
         !glia_choose_roles(roles, job->scratch, job->data, options, error))
         return false;
@@ -65,6 +81,7 @@ static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, gl
     schema->task = options->task;
     schema->mirrors = options->task == GLIA_RECONSTRUCTION;
     if ((!schema->mirrors && !glia_infer_targets(job, roles->targets, options->task, error)) ||
+        (!is_asked && !check_classes(recipe, job, error)) ||
         !recipe->choose(options, schema, error))
         return false;
     options->task = schema->task;
@@ -113,14 +130,17 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
         glia_format(first, sizeof first, "association:%zu,", options->associations);
     glia_format(list, size, "%s%.*s%s%zu:%.*s", first, (int)hidden.length, hidden.start,
                 hidden.length ? "," : "", model->schema.targets.features, GLIA_QUOTE(output));
-    return glia_build_network(model, glia_schema_feature_shape(&model->schema), glia_span_of(list),
-                              options, error);
+    if (!glia_build_network(model, glia_schema_feature_shape(&model->schema), glia_span_of(list),
+                            options, error))
+        return false;
+    glia_model_link_output(model);
+    return !model->schema.mirrors || options->output == GLIA_BIPOLAR_STEP ||
+           glia_model_check_code(model, error);
 }
 
 bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
                         const glia_options *options, glia_error *error) {
-    return glia_network_plan(&model->network, &model->arena, in, layers,
-                             glia_is_textbook(options) ? GLIA_SIGMOID : GLIA_ACTIVATION_AUTO,
+    return glia_network_plan(&model->network, &model->arena, in, layers, glia_is_textbook(options),
                              error) &&
            glia_network_initialise(&model->network, &model->arena, options->init,
                                    options->init_range, options->seed, error);

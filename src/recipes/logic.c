@@ -12,8 +12,10 @@ static glia_model *new_steps(glia_context *context, size_t inputs, const char *l
     glia_options options = glia_options_default();
     options.init = GLIA_INIT_ZERO;
     glia_model *model = glia_model_new(context, inputs, layers, &options, error);
-    if (model)
-        model->kind = "logic";
+    if (!model)
+        return NULL;
+    model->kind = "logic";
+    model->schema.source_columns += model->schema.targets.columns; /* As in a truth table. */
     return model;
 }
 

@@ -20,8 +20,8 @@ static bool build(glia_model *model, size_t inputs, const char *layers, const gl
     if (!glia_side_of_numbers(&schema->targets, &model->arena, inputs, glia_shape_size(output->out),
                               error))
         return false;
-    glia_schema_set_output(schema, output->activation);
-    return true;
+    glia_model_link_output(model);
+    return !glia_is_textbook(options) || glia_options_record(options, &model->history, error);
 }
 
 glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
@@ -29,8 +29,11 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
     glia_options chosen;
     if (!GLIA_GIVEN(layers, error) ||
         !glia_data_check_size("the network's input", 0, inputs, error) ||
-        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START, "glia_model_new", error) ||
-        !glia_resolve_start(&chosen, error))
+        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START, "glia_model_new", error))
+        return NULL;
+    if (glia_is_textbook(&chosen) && !strchr(layers, ','))
+        glia_default_init(&chosen, GLIA_INIT_ZERO);
+    if (!glia_resolve_start(&chosen, error))
         return NULL;
     glia_model *model = glia_model_empty(context, error);
     const glia_float_mode callers = glia_float_mode_enter();

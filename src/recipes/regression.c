@@ -1,6 +1,8 @@
 /* Linear and logistic regression: one dense layer, and a solver for it. */
 #include "recipes/one_layer.h"
 
+#include "data/infer.h"
+
 enum {
     STEPPING = GLIA_OPTIONS_RATE | GLIA_OPTIONS_STEPS,
     SHARED = GLIA_OPTIONS_FIT | GLIA_OPTIONS_OPTIMIZER | GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_SOLVER
@@ -13,8 +15,7 @@ static glia_solver usual_solver(const glia_options *options, bool is_linear) {
     if (glia_is_textbook(options) || glia_options_has(options, STEPPING | GLIA_OPTIONS_OPTIMIZER))
         return GLIA_SOLVER_SGD;
     const bool iterates = glia_options_has(options, GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_START) ||
-                          options->loss > GLIA_LOSS_SQUARED || !isnan(options->huber_delta) ||
-                          (options->checkpoint && options->checkpoint_every != 0);
+                          options->loss > GLIA_LOSS_SQUARED || !isnan(options->huber_delta);
     return is_linear && !iterates ? GLIA_SOLVER_LEAST_SQUARES : GLIA_SOLVER_LBFGS;
 }
 
@@ -75,6 +76,16 @@ static bool choose_logistic(glia_options *options, const glia_schema *schema, gl
            prepare_solver(options, error);
 }
 
+/* The bias takes up the shift, so the coefficients stay the same. */
+static void centre(const glia_training *training) {
+    const glia_examples *examples = &training->examples;
+    const glia_row_list rows = {examples->rows, examples->count};
+    if (glia_is_textbook(&training->options))
+        return;
+    glia_centre_far_columns(&examples->inputs, rows);
+    glia_centre_far_columns(&examples->targets, rows);
+}
+
 /* Adam moves each weight by about its rate in a step, so few steps need a high one. */
 static bool choose_rate(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
@@ -95,6 +106,7 @@ static bool design_linear(glia_training *training, glia_arena *scratch, glia_err
     const glia_schema *schema = &training->model->schema;
     const size_t rows = training->examples.count;
     const size_t width = schema->inputs.features + schema->targets.features;
+    centre(training);
     if (options->solver != GLIA_SOLVER_LEAST_SQUARES)
         return choose_rate(training, scratch, error);
     if ((training->given && training->given->solver != GLIA_SOLVER_AUTO) ||
@@ -109,6 +121,7 @@ static bool design_logistic(glia_training *training, glia_arena *scratch, glia_e
     const double inputs = (double)training->model->schema.inputs.features;
     glia_default_real(&training->options.l2,
                       glia_is_textbook(&training->options) ? 0 : fmax(1, inputs / 100));
+    centre(training);
     return choose_rate(training, scratch, error);
 }
 

@@ -163,7 +163,7 @@ INLINE size_t skip_right_rows(const glia_online_job *job, const glia_stage *stag
                                   job->inputs->stride, GLIA_PANEL};
         const vec sums = dot_rows(job->parameters + stage->weights, rows, stage->inputs, LANES) +
                          job->parameters[stage->biases];
-        uint32_t wrong = vec_nonzero_bits(vec_keep(sums > 0, vec_splat(1)));
+        uint32_t wrong = vec_nonzero_bits(vec_keep(sums > stage->function.slope, vec_splat(1)));
         FOR_EACH_SUM (i, 1, LANES)
             wrong ^= (uint32_t)(targets->data[(row + i) * targets->stride] == 1) << i;
         if (wrong)

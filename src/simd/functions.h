@@ -71,9 +71,9 @@ INLINE vec vec_activate(glia_pointwise function, vec x) {
     case GLIA_LEAKY_RELU:
         return vec_select(x > 0, x, x * function.slope);
     case GLIA_BIPOLAR_STEP:
-        return vec_select(x > 0, vec_splat(1), vec_splat(-1));
+        return vec_select(x > function.slope, vec_splat(1), vec_splat(-1));
     case GLIA_BINARY_STEP:
-        return vec_keep(x > 0, vec_splat(1));
+        return vec_keep(x > function.slope, vec_splat(1));
     default:
         return x;
     }

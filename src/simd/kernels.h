@@ -30,8 +30,12 @@ static inline size_t glia_panels_offset(const glia_panels *panels, size_t row, s
 /* An activation that acts on each number alone: any but maxout and softmax. */
 typedef struct glia_pointwise {
     glia_activation activation;
-    float slope; /* Of the leaky ReLU below zero. */
+    float slope; /* Of the leaky ReLU below zero. For a step, the margin that counts as zero. */
 } glia_pointwise;
+
+static inline bool glia_is_step(glia_activation activation) {
+    return activation == GLIA_BIPOLAR_STEP || activation == GLIA_BINARY_STEP;
+}
 
 /* How a step moves a weight w, given g = gradient + l2 w and the moments m and v. */
 typedef enum glia_rule {
@@ -93,6 +97,7 @@ typedef struct glia_loss_job {
     glia_matrix outputs, targets, deltas;
     const float *weights; /* May be NULL. */
     float scale;
+    float tie; /* For the winner's loss: sums this close count as equal. */
 } glia_loss_job;
 
 /* Whether a loss is handed the last layer's sums in place of its outputs. */

@@ -109,20 +109,20 @@ INLINE float pointwise_loss(size_t vectors, glia_loss loss, float huber_delta, l
     return row.columns == 1 ? sum[0] : vec_sum(sum)[0];
 }
 
-/* The first of a row's largest numbers. */
-INLINE size_t first_largest(size_t vectors, const float *row, size_t columns) {
-    const vec largest = largest_logit(vectors, row, columns);
+/* The first of a row's numbers within `tie` of the largest. */
+INLINE size_t first_largest(size_t vectors, const float *row, size_t columns, float tie) {
+    const vec largest = largest_logit(vectors, row, columns) - tie;
     ivec first = (ivec){0} + (int32_t)columns;
     for (size_t i = vectors; i-- > 0;)
-        first = (ivec)vec_select(load_logits(vectors, row, i, columns) == largest,
+        first = (ivec)vec_select(load_logits(vectors, row, i, columns) >= largest,
                                  (vec)(vec_lane_numbers() + (int32_t)(i * LANES)), (vec)first);
     return (size_t)-vec_largest(__builtin_convertvector(-first, vec))[0];
 }
 
 /* Kesler's rule for a linear machine (Duda and Hart, 1973): after a mistake, the row is added to
  * its own class's weights and taken from the winner's. */
-INLINE float winner_loss(size_t vectors, loss_row row) {
-    const size_t winner = first_largest(vectors, row.outputs, row.columns);
+INLINE float winner_loss(size_t vectors, loss_row row, float tie) {
+    const size_t winner = first_largest(vectors, row.outputs, row.columns, tie);
     const vec scale = vec_splat(row.scale);
     for (size_t j = 0; j < vectors * LANES; j += LANES)
         vec_store(row.deltas + j,
@@ -141,7 +141,7 @@ INLINE float score_row(size_t vectors, glia_loss loss, const glia_loss_job *job,
     if (loss == GLIA_LOSS_CATEGORICAL)
         return weight * categorical_loss(vectors, row);
     if (loss == GLIA_LOSS_WINNER)
-        return weight * winner_loss(vectors, row);
+        return weight * winner_loss(vectors, row, job->tie);
     return weight * pointwise_loss(vectors, loss, job->huber_delta, row);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
-#include "train/examples.h"
+#include "train/moments.h"
 #include "train/whitening.h"
 
 enum {
@@ -237,6 +237,39 @@ double glia_lbfgs_step(glia_lbfgs *lbfgs) {
 
 bool glia_lbfgs_has_converged(const glia_lbfgs *lbfgs) {
     return lbfgs->calm_steps >= CALM_STEPS;
+}
+
+/* Without a penalty, the weights of classes that a plane parts grow until floats give out. */
+void glia_lbfgs_remark(const glia_lbfgs *lbfgs, const glia_data *data) {
+    const glia_learner *learner = lbfgs->learner;
+    const glia_model *model = learner->model;
+    double steepest = 0;
+    if (model->network.layer_count > 1 || model->history.epoch_count == 0)
+        return;
+    glia_note_dependence(&lbfgs->whitening.factor, &model->schema.inputs, data);
+    for (size_t i = 0; learner->options->scale != GLIA_SCALE_NONE && i < lbfgs->weights; i++)
+        steepest = fmax(steepest, fabs(lbfgs->origin[i]));
+    if (model->schema.task == GLIA_CLASSIFICATION &&
+        glia_optimizer_l2(&learner->optimizer, learner->options) == 0 &&
+        (steepest > 25 || lbfgs->value < 1e-6))
+        glia_note(data->arena.context,
+                  "%s: some classes seem to be parted perfectly, so their coefficients have no "
+                  "finite best value; give --l2",
+                  data->name);
+    else if (model->history.stop == GLIA_STOP_EPOCHS)
+        glia_note(data->arena.context,
+                  "%s: L-BFGS has not converged after %zu epochs; give it more --epochs",
+                  data->name, model->history.epoch_count);
+}
+
+/* Where steps are cheap, it goes on to the last digit. Where they are not, the more parameters each
+ * row must settle, the less the data can tell the last digits anyway. */
+double glia_lbfgs_usual_tolerance(size_t rows, size_t parameters) {
+    const double work = (double)rows * (double)parameters;
+    const double share = (double)parameters / (double)rows;
+    if (work < 1e7)
+        return work < 1e6 ? 1e-12 : 1e-9;
+    return fmin(work < 1e8 ? 1e-6 : 5e-4, pow(10, ceil(log10(0.03 * share * share))));
 }
 
 static size_t kept_numbers(const glia_lbfgs *lbfgs) {

@@ -15,6 +15,11 @@ double glia_lbfgs_step(glia_lbfgs *lbfgs);
 
 bool glia_lbfgs_has_converged(const glia_lbfgs *lbfgs);
 
+/* Notes what is amiss with the fit of a single layer that has ended. */
+void glia_lbfgs_remark(const glia_lbfgs *lbfgs, const glia_data *data);
+
+double glia_lbfgs_usual_tolerance(size_t rows, size_t parameters);
+
 /* Its part of a checkpoint. */
 void glia_lbfgs_put(glia_writer *writer, const glia_lbfgs *lbfgs);
 void glia_lbfgs_get(glia_reader *reader, glia_lbfgs *lbfgs);

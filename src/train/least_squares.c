@@ -2,13 +2,9 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
-#include "tensor/cholesky.h"
+#include "train/defaults.h"
 #include "train/moments.h"
 #include "train/options.h"
-
-/* A column that the others explain to a millionth of its deviation depends on them. A finer
- * difference would be lost in the network's floats. */
-static const double least_variance = 1e-12;
 
 typedef struct solution {
     glia_training *training;
@@ -52,7 +48,7 @@ static bool solve(solution *job, glia_arena *scratch, glia_error *error) {
         *glia_gram_at(products, j, j) += penalty;
     for (size_t j = inputs; j < inputs + targets; j++)
         job->loss += *glia_gram_at(products, j, j);
-    if (!glia_cholesky_new(&job->factor, scratch, products, inputs, least_variance, error))
+    if (!glia_cholesky_new(&job->factor, scratch, products, inputs, GLIA_LEAST_VARIANCE, error))
         return false;
     const glia_kernels *kernels = products->engine->kernels;
     glia_cholesky_forward(&job->factor, job->weights, targets);
@@ -93,27 +89,8 @@ static void store(const solution *job) {
             bias -= weight * job->moments.means[j];
         }
         network->parameters[glia_tensor_index(tensors[GLIA_BIASES], 0, k)] = (float)bias;
-        if (targets == 1 && job->training->options.scale != GLIA_SCALE_NONE)
+        if (targets == 1 && !glia_is_textbook(&job->training->options))
             keep_digits(job, bias);
-    }
-}
-
-/* The categories of a text column always add up to one, so only numbers are worth a note. */
-static void note_dependence(const solution *job) {
-    const glia_side *side = &job->training->model->schema.inputs;
-    const glia_data *data = job->training->data;
-    for (size_t column = side->columns; column-- > 0;) {
-        const glia_field *field = glia_side_field(side, column);
-        const size_t feature = field->first_feature + column - field->first_column;
-        for (size_t i = 0; field->categories.count == 0 && i < job->factor.null_count; i++) {
-            if (fabs(job->factor.nulls[i * side->features + feature]) < 1e-7)
-                continue;
-            glia_note(data->arena.context,
-                      "%s: input %s follows from the other inputs, so many sets of coefficients "
-                      "fit alike; these are the smallest",
-                      data->name, glia_label_column(field->name, column).text);
-            return;
-        }
     }
 }
 
@@ -139,7 +116,7 @@ static bool run(solution *job, glia_arena *scratch, const glia_engine *engine, g
                          "%s: its numbers are too large or small to fit as they are; let --scale "
                          "scale them",
                          training->data->name);
-    note_dependence(job);
+    glia_note_dependence(&job->factor, &training->model->schema.inputs, training->data);
     history->training_rows = training->examples.count;
     history->epochs[history->epoch_count++] = (glia_epoch){fmax(job->loss, 0) / 2, NAN};
     if (history->stop == GLIA_STOP_CONVERGED)

@@ -45,27 +45,38 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
     const glia_side *side = examples->targets.side;
     double *cells = glia_allocate(&loop->learner.arena, side->columns, sizeof *cells, error);
     double squares = 0;
-    for (size_t i = 0; cells && side->categories == 0 && i < examples->count; i++) {
+    for (size_t i = 0;
+         cells && loop->training->model->schema.task != GLIA_CLASSIFICATION && i < examples->count;
+         i++) {
         glia_binding_read(&examples->targets, examples->rows[i], cells);
         for (size_t j = 0; j < side->columns; j++) {
             const double target = glia_encoded(side, j, cells[j]);
-            squares += isnan(target) ? 0 : target * target;
+            squares +=
+                isnan(target) || (side->categories && glia_side_field(side, j)->categories.count)
+                    ? 0
+                    : target * target;
             if (!glia_check_target(&loop->training->model->schema, &loop->training->options,
-                                   examples->rows[i], j, cells[j], error))
+                                   examples->rows[i], j, cells[j], error)) {
+                glia_error_locate(error, "%s", loop->training->data->name);
                 return false;
+            }
         }
     }
     loop->sane_loss = fmax(fmax(1, squares / (double)examples->count), sample_loss(loop));
     return cells != NULL;
 }
 
+/* Hebb's weights grow without end by design. */
+static bool is_sane(const glia_loop *loop, double loss) {
+    return loss / divergence_ratio <= loop->sane_loss ||
+           loop->training->options.loss == GLIA_LOSS_HEBB;
+}
+
+/* A student may want to watch the weights grow, for as long as they are numbers. */
 static bool check_converging(const glia_loop *loop, double loss, glia_error *error) {
     const glia_training *training = loop->training;
     const glia_network *network = &training->model->network;
-    /* Hebb's weights grow without end by design. */
-    const bool is_sane =
-        loss / divergence_ratio <= loop->sane_loss || training->options.loss == GLIA_LOSS_HEBB;
-    if (is_sane && isfinite(loss) &&
+    if ((is_sane(loop, loss) || glia_is_textbook(&training->options)) && isfinite(loss) &&
         loop->learner.engine.kernels->all_finite(network->parameters, network->size))
         return true;
     if (loop->lbfgs)
@@ -251,7 +262,6 @@ static bool run_epochs(glia_loop *loop, glia_error *error) {
     return true;
 }
 
-/* The work of a step of L-BFGS sets its tolerance: a small problem is solved to the last digit. */
 static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_learner *learner = &loop->learner;
@@ -271,11 +281,8 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
         return false;
     if (training->options.optimizer != GLIA_LBFGS)
         return true;
-    const double work = (double)rows * (double)training->model->network.parameter_count;
-    glia_default_real(&training->options.tolerance, work < 1e6   ? 1e-12
-                                                    : work < 1e7 ? 1e-9
-                                                    : work < 1e8 ? 1e-6
-                                                                 : 5e-4);
+    glia_default_real(&training->options.tolerance,
+                      glia_lbfgs_usual_tolerance(rows, training->model->network.parameter_count));
     loop->lbfgs = glia_lbfgs_new(learner, &training->examples, error);
     return loop->lbfgs != NULL;
 }
@@ -312,14 +319,16 @@ static bool keep_best(glia_loop *loop, glia_error *error) {
     const glia_network *network = &loop->training->model->network;
     if (loop->best && history_of(loop)->best_epoch > 0)
         memcpy(network->parameters, loop->best, network->size * sizeof(float));
-    if (!check_converging(loop, sample_loss(loop), error))
+    const double loss = sample_loss(loop);
+    if (!check_converging(loop, loss, error))
         return false;
-    glia_mistakes_finish(loop);
-    if (loop->lbfgs && network->layer_count == 1 && history_of(loop)->stop == GLIA_STOP_EPOCHS &&
-        history_of(loop)->epoch_count > 0)
+    if (!is_sane(loop, loss))
         glia_note(loop->learner.arena.context,
-                  "%s: L-BFGS has not converged after %zu epochs; give it more --epochs",
-                  loop->training->data->name, history_of(loop)->epoch_count);
+                  "training is diverging, and the loss has reached %.3g; lower --learning-rate",
+                  loss);
+    glia_mistakes_finish(loop);
+    if (loop->lbfgs)
+        glia_lbfgs_remark(loop->lbfgs, loop->training->data);
     return true;
 }
 

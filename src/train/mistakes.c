@@ -127,6 +127,12 @@ void glia_mistakes_finish(glia_loop *loop) {
         average(loop);
     if (is(loop, GLIA_VARIANT_AVERAGED) || is(loop, GLIA_VARIANT_POCKET))
         swap_with_best(loop);
+    /* A memory has no bias, so that it holds a pattern's negative too. */
+    if (model->schema.mirrors && training->options.loss == GLIA_LOSS_HEBB) {
+        const glia_tensor biases = glia_network_output(&model->network)->tensors[GLIA_BIASES];
+        memset(model->network.parameters + biases.offset, 0,
+               glia_tensor_size(biases) * sizeof(float));
+    }
     if (glia_is_step(model->schema.output) && model->schema.task != GLIA_REGRESSION) {
         model->history.mistakes = count_mistakes(loop).rows;
         note_mistakes(training);

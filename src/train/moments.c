@@ -53,3 +53,21 @@ void glia_moments_finish(glia_moments *moments) {
             row[j] = row[j] / moments->weight - shifts[i] * shifts[i + j];
     }
 }
+
+/* The categories of a text column always add up to one, so only numbers are worth a note. */
+void glia_note_dependence(const glia_cholesky *factor, const glia_side *side,
+                          const glia_data *data) {
+    for (size_t column = side->columns; factor->null_count > 0 && column-- > 0;) {
+        const glia_field *field = glia_side_field(side, column);
+        const size_t feature = field->first_feature + column - field->first_column;
+        for (size_t i = 0; field->categories.count == 0 && i < factor->null_count; i++) {
+            if (fabs(factor->nulls[i * side->features + feature]) < 1e-7)
+                continue;
+            glia_note(data->arena.context,
+                      "%s: input %s follows from the other inputs, so many sets of coefficients "
+                      "fit alike; these are the smallest once the columns are scaled",
+                      data->name, glia_label_column(field->name, column).text);
+            return;
+        }
+    }
+}

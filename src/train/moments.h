@@ -2,8 +2,12 @@
 #ifndef GLIA_TRAIN_MOMENTS_H
 #define GLIA_TRAIN_MOMENTS_H
 
-#include "tensor/gram.h"
+#include "tensor/cholesky.h"
 #include "train/examples.h"
+
+/* A column that the others explain to a millionth of its deviation depends on them. A finer
+ * difference would be lost in the network's floats. */
+#define GLIA_LEAST_VARIANCE 1e-12
 
 typedef struct glia_moments {
     const glia_examples *examples;
@@ -22,5 +26,9 @@ void glia_moments_add(glia_moments *moments, size_t place);
 
 /* Turns the sums into means and covariances. A constant column's are exactly zero. */
 void glia_moments_finish(glia_moments *moments);
+
+/* Names a numeric input that the factor of the covariances shows to depend on others. */
+void glia_note_dependence(const glia_cholesky *factor, const glia_side *side,
+                          const glia_data *data);
 
 #endif

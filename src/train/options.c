@@ -70,7 +70,7 @@ static const option table[] = {
            "squared|huber|binary|categorical|widrow-hoff|hebb|winner",
            "default: by the output layer"),
     OPTION("huber-delta", huber_delta, LOSS, REAL, &positive, "X",
-           "where the Huber loss turns linear; default 1"),
+           "where it turns linear, in scaled units; default 1"),
     OPTION("optimizer", optimizer, OPTIMIZER, CHOICE, NULL,
            "sgd|momentum|adam|adamw|nesterov|rmsprop|rprop|lbfgs", "default adamw"),
     OPTION("learning-rate", learning_rate, RATE, REAL, &from_zero, "X", "the peak of the schedule"),
@@ -317,11 +317,14 @@ bool glia_options_inherit(glia_options *options, const glia_history *history, gl
     /* The textbook has an optimiser of its own, and one for whole epochs cannot take batches. */
     const bool was_whole = was(history, "optimizer", "rprop|lbfgs");
     const bool afresh =
-        (options->textbook == GLIA_YES && !was(history, "textbook", "yes")) ||
+        (options->textbook == GLIA_YES && !was(history, "optimizer", "sgd")) ||
         (was_whole && glia_options_has(options, GLIA_OPTIONS_STEPS | GLIA_OPTIONS_RATE));
-    return inherit(options, history, "textbook|l2", error) &&
-           (afresh || was_whole || glia_takes_all_rows(options) ||
-            inherit(options, history, "batch", error)) &&
+    return inherit(options, history,
+                   was(history, "stop-loss", "0") ? "textbook|l2|stop-loss" : "textbook|l2",
+                   error) &&
+           (afresh || was_whole ||
+            (options->textbook == GLIA_YES && !was(history, "textbook", "yes")) ||
+            glia_takes_all_rows(options) || inherit(options, history, "batch", error)) &&
            (options->loss != GLIA_LOSS_AUTO ||
             inherit(options, history, "loss|huber-delta", error)) &&
            (afresh || options->optimizer != GLIA_OPTIMIZER_AUTO ||

@@ -1,6 +1,7 @@
 #include "train/targets.h"
 
 #include "base/error.h"
+#include "data/binding.h"
 
 bool glia_check_target(const glia_schema *schema, const glia_options *options, size_t row,
                        size_t column, double cell, glia_error *error) {
@@ -12,7 +13,7 @@ bool glia_check_target(const glia_schema *schema, const glia_options *options, s
     const double encoded = glia_encoded(targets, column, cell);
     const char *demand = NULL;
     const bool is_outside = !classes && (encoded < -rounding || encoded > 1 + rounding);
-    if (isnan(cell) && schema->mirrors)
+    if (schema->mirrors && (isnan(cell) || (classes && cell == GLIA_UNKNOWN_CATEGORY)))
         return true;
     if (!isfinite(cell))
         demand = "a finite number";

@@ -4,9 +4,6 @@
 
 enum { MOST_INPUTS = 2048, ROWS_PER_INPUT = 6, CHEAP_WORK = 1 << 28 };
 
-/* A gradient in floats says nothing of directions with less variance than this. */
-static const double least_variance = 1e-10;
-
 /* The Hessian is about the inputs' covariance times this: for a cross-entropy, a usual p (1 - p).
  */
 static double usual_curvature(glia_loss loss) {
@@ -37,7 +34,7 @@ static bool decorrelate(glia_whitening *whitening, glia_learner *learner,
     whitening->means = moments.means;
     whitening->root = sqrt(curvature);
     return glia_cholesky_new(&whitening->factor, &learner->arena, &moments.products, inputs,
-                             least_variance, error);
+                             GLIA_LEAST_VARIANCE, error);
 }
 
 static bool centre(glia_whitening *whitening, glia_arena *arena, const glia_examples *examples,

@@ -53,6 +53,7 @@ SOURCES: dict[str, Callable[[], Parts]] = {
     "letter": letter,
     "fashion": fashion,
     "xor": xor,
+    "fashion-10k": lambda: [part[: 10000 * size] for part, size in zip(fashion(), (784, 1) * 2)],
     "letter-odd": lambda: odd_or_even(letter()),
     "fashion-odd": lambda: odd_or_even(fashion()),
 }

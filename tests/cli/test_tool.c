@@ -203,6 +203,8 @@ TEST(info_shows_coefficients_by_name_in_the_users_units) {
         "kind=a                 -0.5\nkind=b?                 0.5\n");
     glia(0, "train line.csv --layers 2 -o m.glia");
     glia(2, "info m.glia --coefficients");
+    glia(0, "info m.glia --weights");
+    assert_contains(out, "\nlayer 2, 1:identity\ninput 1 ");
 }
 
 TEST(a_textbook_perceptron_says_whether_it_separated_the_rows) {

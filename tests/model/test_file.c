@@ -183,14 +183,15 @@ TEST(each_version_written_from_its_description_opens) {
 
 /* The fixture is the state after three of four epochs, as version 1 wrote it. */
 TEST(a_version_1_checkpoint_resumes) {
-    const glia_data *data = csv("x,kind,y\n1,p,no\n2,q,yes\n3,q,no\n4,p,yes\n");
+    const glia_data *data =
+        csv("x,kind,y\n1,p,no\n2,q,yes\n3,q,no\n4,p,yes\n5,p,no\n6,q,no\n7,p,yes\n8,q,yes\n");
     glia_options *options = options_of("");
     options->resume = TESTS_FOLDER "/model/fixtures/version-1.checkpoint";
     assert_int_equal(
         glia_model_describe(keep_model(glia_model_load(context, options->resume, &error))).epochs,
         3);
     assert_parameters_near(keep_model(glia_fit_mlp(data, options, &error)),
-                           mlp(data, "layers=3 epochs=4 batch=2 shuffle=no"), 1e-6);
+                           mlp(data, "layers=3 epochs=4 batch=2 validation=0.25"), 1e-6);
 }
 
 RUN_TESTS(CASE(a_round_trip_changes_no_bit), CASE(a_czech_locale_changes_no_byte),

@@ -60,7 +60,7 @@ TEST(text_and_numbers_come_back_in_the_users_terms_with_their_error) {
         predict(model, csv_for(model, "flat,kind,size\n5,b,8\n5,,1\n9,b,8\n5,new,8\n"));
     assert_near(back->values[0], 8, 0.6);
     assert_true(!back->labels[0] && strcmp(back->labels[1], "b") == 0 && back->errors[0] < 0.01);
-    assert_true(back->errors[2] > 1 && back->errors[3] > 5 * back->errors[0]);
+    assert_true(back->errors[2] > 1 && back->errors[3] > 1.0 / 3);
     /* The sizes have the mean 5 and the variance 12.5, and the missing kind has no say. */
     assert_near(back->errors[1],
                 (pow(back->values[3] - 1, 2) / 12.5 + pow(back->values[5] - 5, 2)) / 2, 1e-6);
@@ -114,12 +114,15 @@ TEST(what_needs_a_target_is_refused) {
     const glia_data *data = csv(mixed);
     const char *const refusals[][2] = {{"target=size", "--ignore"},
                                        {"layers=", "hidden layer"},
+                                       {"layers=dropout:0.1", "hidden layer"},
                                        {"output=softmax", "identity or sigmoid"},
                                        {"class-weights=balanced", "classes"},
                                        {"task=regression", "does not apply"}};
     for (size_t i = 0; i < COUNT(refusals); i++)
         assert_fails(glia_fit_autoencoder(data, options_of(refusals[i][0]), &error),
                      GLIA_ERROR_ARGUMENT, refusals[i][1]);
+    assert_fails(glia_fit_autoencoder(data, options_of("textbook=yes"), &error), GLIA_ERROR_DATA,
+                 "5 is not within");
     assert_fails(glia_fit_mlp(data, options_of("task=reconstruction"), &error), GLIA_ERROR_ARGUMENT,
                  "does not apply");
 }

@@ -83,6 +83,7 @@ TEST(formulas_as_people_write_them) {
         check_table(glia_logic_formula(context, spellings[i], NULL, &error), table, 2, 1);
     const glia_model *model = keep_model(glia_logic_formula(context, "rain & !roof", NULL, &error));
     assert_near(predict(model, csv("roof,rain\n0,1\n"))->values[0], 1, 0);
+    assert_near(evaluate(model, csv("roof,rain,wet\n0,1,1\n1,1,1\n"))->mae, 0.5, 0);
 }
 
 TEST(a_formula_that_is_not_in_normal_form_is_refused_at_its_place) {

@@ -48,7 +48,7 @@ TEST(a_perceptron_that_is_trained_further_keeps_its_rule) {
 
 enum { ROWS = 45, EPOCHS = 5, MOST_UNITS = 3 };
 
-/* Small whole numbers and a rate of a quarter keep the arithmetic exact, so ties are met too. */
+/* Worked out in whole numbers, as at a rate of 1, so that ties are met exactly. */
 typedef struct lesson {
     float x[ROWS][2], y[ROWS];
     size_t units;
@@ -83,7 +83,7 @@ static void learn_row(lesson *at, size_t row) {
         const double y = at->y[row] == (float)(at->units == 1 ? 1 : unit) ? 1 : off;
         const double o = (at->by_winner ? unit == winner : sum_of(at, row, unit) > 0) ? 1 : off;
         for (size_t j = 0; j < 3; j++)
-            at->now[j][unit] += 0.25 * (y - o) * x[j];
+            at->now[j][unit] += (y - o) * x[j];
     }
 }
 
@@ -116,12 +116,12 @@ static void check_lesson(size_t classes, double off, bool by_winner) {
     for (size_t v = 0; v < COUNT(variants); v++) {
         const glia_model *model = perceptron(
             data,
-            text_of("textbook=yes learning-rate=0.25 epochs=%d variant=%s output=%s multiclass=%s",
+            text_of("textbook=yes learning-rate=0.1 epochs=%d variant=%s output=%s multiclass=%s",
                     EPOCHS, variants[v], off ? "step" : "binary-step",
                     by_winner ? "winner" : "one-vs-rest"));
         for (size_t i = 0; i < 3 * at.units; i++)
             assert_near(parameters_of(model, 0)[i],
-                        expected[v][i / at.units * MOST_UNITS + i % at.units], v == 2 ? 1e-5 : 0);
+                        expected[v][i / at.units * MOST_UNITS + i % at.units] / 10, 1e-5);
         assert_near((double)glia_model_describe(model).mistakes,
                     ROWS * (1 - evaluate(model, data)->accuracy), 1e-9);
     }
@@ -135,7 +135,7 @@ TEST(each_variant_output_and_rule_gives_the_numbers_on_paper) {
     }
 }
 
-TEST(a_batch_of_one_row_averages_as_online_learning_does) {
+TEST(a_batch_of_twin_rows_averages_as_online_learning_does) {
     const float x[] = {1, 2, 1, 2, -1, 1, -1, 1, 2, 3, 2, 3, 0, 1, 0, 1};
     const float y[] = {0, 0, 1, 1, 1, 1, 0, 0};
     const float x_once[] = {1, 2, -1, 1, 2, 3, 0, 1};
@@ -157,6 +157,17 @@ TEST(it_says_when_the_rows_were_not_separated) {
     const glia_model *model = perceptron(wrap(gate_inputs, xor_targets, 4, 2, 1), "variant=pocket");
     assert_contains(notes, "has not separated the rows: after 100 epochs it gets 1 of 4 wrong");
     assert_int_equal(glia_model_describe(reloaded(model)).mistakes, 1);
+}
+
+TEST(further_training_still_stops_on_separation) {
+    const glia_data *data = csv("a,b,y\n0,0,1\n0,1,1\n1,0,1\n1,1,0\n");
+    glia_model *model = perceptron(data, "textbook=yes output=binary-step epochs=1");
+    assert_ok(glia_model_train(model, data, NULL, &error));
+    assert_int_equal(glia_model_describe(model).epochs, 5);
+    const glia_coefficients *found = keep_coefficients(glia_model_coefficients(model, &error));
+    assert_near(found->values[0], -0.2, 1e-7);
+    assert_near(found->values[1], -0.1, 1e-7);
+    assert_near(found->intercepts[0], 0.3, 1e-7);
 }
 
 TEST(association_units_are_fixed_signs_and_make_xor_separable) {
@@ -200,8 +211,9 @@ RUN_TESTS(CASE(the_perceptron_learns_exactly_the_separable_gates),
           CASE(the_perceptron_takes_several_classes_and_only_its_own_options),
           CASE(a_perceptron_that_is_trained_further_keeps_its_rule),
           CASE(each_variant_output_and_rule_gives_the_numbers_on_paper),
-          CASE(a_batch_of_one_row_averages_as_online_learning_does),
+          CASE(a_batch_of_twin_rows_averages_as_online_learning_does),
           CASE(it_says_when_the_rows_were_not_separated),
+          CASE(further_training_still_stops_on_separation),
           CASE(association_units_are_fixed_signs_and_make_xor_separable),
           CASE(variants_resume_and_do_not_depend_on_the_threads),
           CASE(options_that_it_cannot_honour_are_refused))

@@ -196,6 +196,28 @@ TEST(more_columns_than_rows_give_the_shortest_solution_at_any_width) {
     }
 }
 
+TEST(timestamps_keep_their_digits_unscaled_and_in_their_difference) {
+    enum { ROWS = 100 };
+    double times[ROWS][2];
+    double seconds[ROWS];
+    double ticks[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        seconds[i] = (double)below(200);
+        ticks[i] = 1.7e9 + seconds[i];
+        times[i][0] = uniform(1.6e9, 1.63e9);
+        times[i][1] = times[i][0] + seconds[i];
+    }
+    const glia_data *far = doubles(ticks, seconds, ROWS, 1, 1);
+    const glia_data *close = doubles(times[0], seconds, ROWS, 2, 1);
+    assert_near(evaluate(fit(glia_fit_linear, far, "scale=none"), far)->rmse, 0, 1e-4);
+    assert_near(evaluate(fit(glia_fit_linear, far, "scale=none solver=lbfgs"), far)->rmse, 0, 1e-3);
+    assert_string_equal(notes, "");
+    assert_near(evaluate(fit(glia_fit_linear, close, ""), close)->rmse, 0, 0.01);
+    assert_near(evaluate(fit(glia_fit_linear, close, "solver=lbfgs"), close)->r2, 1, 0.01);
+    assert_fails(glia_fit_logistic(far, NULL, &error), GLIA_ERROR_DATA,
+                 "for a quantity use --model linear");
+}
+
 TEST(huber_regression_shrugs_off_an_outlier) {
     const glia_data *data = csv("x,y\n1,2\n2,4\n3,6\n4,800\n5,10\n6,12\n7,14\n9,18\n");
     assert_near(
@@ -208,6 +230,7 @@ TEST(separable_classes_without_a_penalty_still_end) {
     const glia_model *model = fit(glia_fit_logistic, data, "l2=0");
     assert_int_equal(glia_model_describe(model).stop, GLIA_STOP_CONVERGED);
     assert_near(evaluate(model, data)->log_loss, 0, 1e-6);
+    assert_contains(notes, "parted perfectly");
 }
 
 static bool give_up(void *user, const glia_progress *progress) {
@@ -245,6 +268,7 @@ TEST(options_of_another_solver_are_refused) {
     const glia_data *data = table(2);
     const char *const linear[][2] = {
         {"solver=least-squares epochs=3", "--epochs does not apply to least squares"},
+        {"checkpoint=c", "lbfgs or sgd"},
         {"solver=least-squares loss=huber", "lbfgs or sgd"},
         {"solver=lbfgs optimizer=adam", "does not go with"},
         {"solver=lbfgs batch=8", "all rows at once"},
@@ -270,6 +294,7 @@ RUN_TESTS(CASE(linear_regression_agrees_with_lm_and_ridge_by_every_solver),
           CASE(a_polynomial_of_the_fifth_degree_keeps_its_digits),
           CASE(dependent_columns_share_their_effect_and_get_a_note),
           CASE(more_columns_than_rows_give_the_shortest_solution_at_any_width),
+          CASE(timestamps_keep_their_digits_unscaled_and_in_their_difference),
           CASE(huber_regression_shrugs_off_an_outlier),
           CASE(separable_classes_without_a_penalty_still_end),
           CASE(solvers_can_be_stopped_or_resumed_and_do_not_depend_on_the_threads),

@@ -89,6 +89,17 @@ TEST(adalines_defaults_reach_the_least_squares_line_and_threshold_only_the_answe
                  "diverged");
 }
 
+TEST(a_textbook_rate_that_is_too_high_can_be_watched) {
+    const glia_data *data = wrap(xs[0], signs, ROWS, 2, 1);
+    assert_true(
+        fabsf(parameters_of(fit(glia_fit_adaline, data, "textbook=yes learning-rate=2 epochs=3"),
+                            0)[0]) > 1e4);
+    assert_contains(notes, "training is diverging");
+    assert_fails(glia_fit_adaline(data, options_of("textbook=yes learning-rate=1e6"), &error),
+                 GLIA_ERROR_DIVERGED, "diverged");
+    assert_true(fabsf(parameters_of(fit(glia_fit_adaline, data, "l2=1e5"), 0)[0]) < 1e-3);
+}
+
 TEST(a_memory_recalls_its_patterns_from_noisy_and_partial_cues) {
     enum { PATTERNS = 4, CELLS = 200, ALL = PATTERNS * CELLS };
     float stored[ALL];
@@ -106,6 +117,7 @@ TEST(a_memory_recalls_its_patterns_from_noisy_and_partial_cues) {
     for (size_t k = 0; k < PATTERNS; k++)
         product += stored[k * CELLS + 2] == stored[k * CELLS + 9] ? 1 : -1;
     assert_near(parameters_of(model, 0)[2 * CELLS + 9], product, 0);
+    assert_near(parameters_of(model, 0)[CELLS * CELLS + 7], 0, 0);
     assert_true(glia_model_describe(model).mistakes == 0 && !notes[0]);
 }
 
@@ -206,8 +218,7 @@ TEST(one_step_of_textbook_backpropagation) {
     assert_near(glia_model_describe(fitted).history[0].loss, loss, 1e-7);
 
     glia_model *own = network(2, "3,2", "textbook=yes");
-    glia_trainer *trainer =
-        keep_trainer(glia_trainer_new(own, options_of("textbook=yes learning-rate=0.5"), &error));
+    glia_trainer *trainer = keep_trainer(glia_trainer_new(own, NULL, &error));
     assert_ok(glia_trainer_learn(trainer, xs[0], y, 1, NULL, &error));
     check_moved(own, &net, 2e-8);
 }
@@ -241,6 +252,7 @@ RUN_TESTS(CASE(each_single_unit_follows_its_rule_online_and_in_a_batch),
           CASE(hebb_learns_bipolar_and_in_one_pass),
           CASE(a_step_gives_its_lower_value_at_exactly_zero),
           CASE(adalines_defaults_reach_the_least_squares_line_and_threshold_only_the_answer),
+          CASE(a_textbook_rate_that_is_too_high_can_be_watched),
           CASE(a_memory_recalls_its_patterns_from_noisy_and_partial_cues),
           CASE(a_memory_says_what_it_cannot_hold), CASE(one_step_of_textbook_backpropagation),
           CASE(one_step_of_three_tanh_layers_on_the_mean_of_the_rows),

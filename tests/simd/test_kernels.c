@@ -131,7 +131,8 @@ static void check_loss(const glia_kernels *kernels, glia_loss loss, size_t width
                                random_matrix(4, width, 1, 0.5),
                                random_matrix(4, width, 9, 1),
                                weights,
-                               0.5F};
+                               0.5F,
+                               0};
     for (size_t i = 0; i < 4 * job.targets.stride; i++)
         job.targets.data[i] = fabsf(job.targets.data[i]);
     const double actual = kernels->loss(&job);

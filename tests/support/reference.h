@@ -15,9 +15,9 @@ static inline double activated(glia_activation activation, double slope, double 
     case GLIA_LEAKY_RELU:
         return x > 0 ? x : slope * x;
     case GLIA_BIPOLAR_STEP:
-        return x > 0 ? 1 : -1;
+        return x > slope ? 1 : -1;
     case GLIA_BINARY_STEP:
-        return x > 0;
+        return x > slope;
     default:
         return x;
     }

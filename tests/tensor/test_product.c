@@ -4,7 +4,6 @@
 #include "support/tables.h"
 
 #include "base/context.h"
-#include "data/schema.h"
 #include "tensor/product.h"
 
 /* One layer, with its parameters, their gradient and their moments as flat arrays. */
@@ -68,7 +67,7 @@ static void check_forward(const layer_case *at) {
             double sum = at->parameters[glia_tensor_index(at->biases, 0, j)];
             for (size_t k = 0; k < at->in.columns; k++)
                 sum += element(at->in, i, k) * weight(at, k, j);
-            if (!glia_is_step(at->function.activation) || fabs(sum) > 1e-3)
+            if (!glia_is_step(at->function.activation) || fabs(sum - 0.25) > 1e-3)
                 assert_near(element(out, i, j), activated(at->function.activation, 0.25, sum),
                             tolerance(at->in.columns));
         }
