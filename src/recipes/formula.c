@@ -18,6 +18,9 @@ typedef struct parser {
     bool takes_new_names;
     glia_buffer literals;
     size_t term;
+    size_t depth;     /* Brackets only group, so they are counted. */
+    size_t and_depth; /* The least depth of an AND that is still open. */
+    size_t or_depth;  /* The greatest depth that is known to hold an OR, plus one. */
 } parser;
 
 static const struct spelling {
@@ -72,41 +75,46 @@ static bool add_literal(parser *state, bool value, glia_error *error) {
            glia_buffer_append(&state->literals, &found, sizeof found, error);
 }
 
-/* Brackets only group, so they are counted. An AND binds all that shares its depth or lies deeper,
- * and none of that may hold an OR. */
-static bool parse(parser *state, glia_error *error) {
-    const char *not_normal =
-        "it must be an OR of ANDs, with NOT only before a name, as in a & !b | c";
-    size_t depth = 0;
-    size_t and_depth = SIZE_MAX; /* The least depth of an AND that is still open. */
-    size_t or_depth = 0;         /* The greatest depth, plus one, that is known to hold an OR. */
-    for (token next = AND; next != END;) {
-        bool value = true;
-        while ((next = next_token(state)) == NOT || (next == OPEN && value)) {
-            value ^= next == NOT;
-            depth += next == OPEN;
-        }
-        if (next != NAME)
-            return fail_here(state, next == OPEN ? not_normal : "a name is needed", error);
-        if (!add_literal(state, value, error))
-            return false;
-        bool closed_or = false;
-        while ((next = next_token(state)) == CLOSE && depth > 0) {
-            closed_or |= or_depth > depth;
-            or_depth = glia_min(or_depth, depth);
-            and_depth = and_depth == depth-- ? SIZE_MAX : and_depth;
-        }
-        if ((next == AND && closed_or) || (next == OR && and_depth < depth))
-            return fail_here(state, not_normal, error);
-        if (next != AND && next != OR && (next != END || depth > 0))
-            return fail_here(state,
-                             next == END || next == CLOSE ? "the brackets do not match"
-                                                          : "& or | is needed",
-                             error);
-        and_depth = next == AND ? glia_min(and_depth, depth) : SIZE_MAX;
-        or_depth = next == OR ? depth + 1 : or_depth;
-        state->term += next != AND;
+static const char not_normal[] =
+    "it must be an OR of ANDs, with NOT only before a name, as in a & !b | c";
+
+static bool read_factor(parser *state, glia_error *error) {
+    bool value = true;
+    token next;
+    while ((next = next_token(state)) == NOT || (next == OPEN && value)) {
+        value ^= next == NOT;
+        state->depth += next == OPEN;
     }
+    if (next != NAME)
+        return fail_here(state, next == OPEN ? not_normal : "a name is needed", error);
+    return add_literal(state, value, error);
+}
+
+/* An AND binds all that shares its depth or lies deeper, and none of that may hold an OR. */
+static bool read_operator(parser *state, token *next, glia_error *error) {
+    bool closed_or = false;
+    while ((*next = next_token(state)) == CLOSE && state->depth > 0) {
+        closed_or |= state->or_depth > state->depth;
+        state->or_depth = glia_min(state->or_depth, state->depth);
+        state->and_depth = state->and_depth == state->depth ? SIZE_MAX : state->and_depth;
+        state->depth--;
+    }
+    if ((*next == AND && closed_or) || (*next == OR && state->and_depth < state->depth))
+        return fail_here(state, not_normal, error);
+    if (*next == CLOSE || (*next == END && state->depth > 0))
+        return fail_here(state, "the brackets do not match", error);
+    state->and_depth = *next == AND ? glia_min(state->and_depth, state->depth) : SIZE_MAX;
+    state->or_depth = *next == OR ? state->depth + 1 : state->or_depth;
+    state->term += *next != AND;
+    return *next == AND || *next == OR || *next == END ||
+           fail_here(state, "& or | is needed", error);
+}
+
+static bool parse(parser *state, glia_error *error) {
+    state->and_depth = SIZE_MAX;
+    for (token next = AND; next != END;)
+        if (!read_factor(state, error) || !read_operator(state, &next, error))
+            return false;
     return true;
 }
 

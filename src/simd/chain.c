@@ -40,9 +40,9 @@ INLINE void forward(const glia_stage *stage, float *parameters, float *in, bool 
 }
 
 /* Fills the deltas of the stage below. */
-INLINE void carry_back(const glia_stage *stage, float *parameters, bool narrow) {
+INLINE void carry_back(const glia_stage *stage, const glia_online_job *job, bool narrow) {
     const glia_stage *below = stage - 1;
-    const glia_panels weights = {parameters + stage->weights, GLIA_PANEL,
+    const glia_panels weights = {job->parameters + stage->weights, GLIA_PANEL,
                                  stage->inputs * GLIA_PANEL};
     for (size_t j = 0; j < vectors_in(stage->inputs, narrow) * LANES; j += LANES) {
         const vec sum = stage->units == 1
@@ -130,7 +130,7 @@ INLINE void backward(const glia_online_job *job, const glia_stage *stage, bool i
     if (!narrow && !stage->deltas)
         return;
     if (!is_first && (narrow || stage[-1].deltas))
-        carry_back(stage, job->parameters, narrow);
+        carry_back(stage, job, narrow);
     if (!narrow && job->trail)
         move_any(stage, job->trail, in, rate * (float)(job->steps + row), 0);
     if (!narrow && job->l2 != 0)

@@ -78,7 +78,7 @@ glia_lbfgs *glia_lbfgs_new(glia_learner *learner, const glia_examples *examples,
     list_places(lbfgs, network, GLIA_WEIGHTS);
     lbfgs->weights = lbfgs->size;
     list_places(lbfgs, network, GLIA_BIASES);
-    lbfgs->capacity = glia_min(MOST_PAIRS, FEWEST_PAIRS + PAIR_NUMBERS / lbfgs->size);
+    lbfgs->capacity = glia_min(MOST_PAIRS, FEWEST_PAIRS + PAIR_NUMBERS / (lbfgs->size + 1));
     double **const vectors[] = {&lbfgs->origin,         &lbfgs->direction,       &lbfgs->gradient,
                                 &lbfgs->white_gradient, &lbfgs->white_direction, &lbfgs->pairs};
     double *numbers = glia_allocate(

@@ -55,7 +55,7 @@ static inline float *unit_targets(labelled set, size_t units) {
     float *targets = calloc(set.rows * units, sizeof *targets);
     require(targets != NULL, "out of memory");
     for (size_t i = 0; i < set.rows * units; i++)
-        targets[i] = set.classes[i / units] == (float)(units > 1 ? i % units : 1);
+        targets[i] = (float)(set.classes[i / units] == (float)(units > 1 ? i % units : 1));
     return targets;
 }
 

@@ -178,7 +178,7 @@ static double backpropagate(paper *net, const float *x, const float *y, double r
     double delta[MOST][MOST + 1] = {{0}};
     double loss = 0;
     run_forward(net, o);
-    for (size_t j = 0; j < net->sizes[net->layers]; j++) {
+    for (size_t j = 0; j < net->sizes[net->layers] && j < MOST; j++) {
         delta[net->layers][j] = slope(net, o[net->layers][j]) * (y[j] - o[net->layers][j]);
         loss += pow(y[j] - o[net->layers][j], 2) / 2;
     }
@@ -205,7 +205,7 @@ static void check_moved(const glia_model *model, paper *net, double tolerance) {
 }
 
 TEST(one_step_of_textbook_backpropagation) {
-    const float y[] = {0.9F, 0.2F};
+    const float y[MOST] = {0.9F, 0.2F};
     const glia_data *data = wrap(xs[0], y, 1, 2, 2);
     const char *settings = "textbook=yes task=regression layers=3 learning-rate=0.5";
     const glia_model *start = mlp(data, text_of("%s epochs=0", settings));
@@ -228,7 +228,7 @@ TEST(one_step_of_three_tanh_layers_on_the_mean_of_the_rows) {
     paper net = copy_down(model, true);
     double loss = 0;
     for (size_t row = 0; row < ROWS; row++)
-        loss += backpropagate(&net, xs[row], &signs[row], 0.3 / ROWS) / ROWS;
+        loss += backpropagate(&net, xs[row], (const float[MOST]){signs[row]}, 0.3 / ROWS) / ROWS;
     assert_ok(glia_model_train(model, wrap(xs[0], signs, ROWS, 2, 1),
                                options_of("textbook=yes batch=full learning-rate=0.3 epochs=1"),
                                &error));
