@@ -180,7 +180,8 @@ typedef enum glia_task {
     GLIA_TASK_AUTO,
     GLIA_CLASSIFICATION,
     GLIA_REGRESSION,
-    GLIA_RECONSTRUCTION /* The targets are the inputs themselves, numbers and text alike. */
+    GLIA_RECONSTRUCTION, /* The targets are the inputs themselves, numbers and text alike. */
+    GLIA_CLUSTERING /* There is no target. A row's prediction is its cluster, or else its unit. */
 } glia_task;
 
 typedef enum glia_scale {
@@ -221,7 +222,11 @@ typedef enum glia_init {
     GLIA_INIT_GLOROT,
     GLIA_INIT_HE,
     GLIA_INIT_UNIFORM, /* Weights and biases in (-init_range, init_range). */
-    GLIA_INIT_ZERO
+    GLIA_INIT_ZERO,
+    GLIA_INIT_PCA,          /* A map: spread over the first two principal components. */
+    GLIA_INIT_SAMPLE,       /* A map or an RBF network: on random rows. */
+    GLIA_INIT_K_MEANS,      /* An RBF network: by k-means++ on all rows, */
+    GLIA_INIT_CLASS_K_MEANS /* or on those of each class. */
 } glia_init;
 
 typedef enum glia_optimizer {
@@ -240,8 +245,21 @@ typedef enum glia_solver {
     GLIA_SOLVER_AUTO,
     GLIA_SOLVER_LEAST_SQUARES,
     GLIA_SOLVER_LBFGS,
-    GLIA_SOLVER_SGD /* Steps on batches, with any optimiser that takes them. */
+    GLIA_SOLVER_SGD,   /* Steps on batches, with any optimiser that takes them. */
+    GLIA_SOLVER_BATCH, /* These two are a map's. */
+    GLIA_SOLVER_ONLINE
 } glia_solver;
+
+typedef enum glia_widths { GLIA_WIDTHS_AUTO, GLIA_WIDTHS_SHARED, GLIA_WIDTHS_PER_UNIT } glia_widths;
+typedef enum glia_topology { GLIA_TOPOLOGY_AUTO, GLIA_RECTANGULAR, GLIA_HEXAGONAL } glia_topology;
+
+typedef enum glia_neighborhood {
+    GLIA_NEIGHBORHOOD_AUTO,
+    GLIA_NEIGHBORHOOD_GAUSSIAN,
+    GLIA_NEIGHBORHOOD_BUBBLE,
+    GLIA_NEIGHBORHOOD_MEXICAN_HAT,
+    GLIA_NEIGHBORHOOD_WINNER /* The winner takes all. */
+} glia_neighborhood;
 
 /* How the units of a single layer share more than two classes. */
 typedef enum glia_multiclass {
@@ -268,6 +286,7 @@ typedef enum glia_schedule {
 } glia_schedule;
 
 #define GLIA_FULL_BATCH (SIZE_MAX - 1)
+#define GLIA_ALL_ROWS GLIA_FULL_BATCH
 
 typedef struct glia_progress {
     size_t epoch;           /* The one under way or just finished, from 1. */
@@ -305,11 +324,23 @@ typedef struct glia_options {
     double init_range;
     size_t seed;
 
-    glia_solver solver;         /* Linear and logistic regression. */
+    glia_solver solver;         /* Linear and logistic regression, and a map. */
     glia_multiclass multiclass; /* Logistic regression and the perceptron. */
     glia_variant variant;       /* The perceptron. */
     size_t associations;        /* The perceptron: fixed random units before the learnt ones. */
     double noise;               /* The autoencoder: the deviation of the noise that it removes. */
+
+    size_t centers;               /* An RBF network: how many, or GLIA_ALL_ROWS. */
+    const glia_data *center_data; /* Or your own, a row each, with the columns of the inputs. */
+    double width;                 /* Sigma in encoded units; for widths per unit, their mean. */
+    glia_widths widths;
+
+    const char *grid; /* A map: "20x10", or "50" for a chain. */
+    glia_topology topology;
+    glia_switch torus;
+    glia_neighborhood neighborhood;
+    double radius, final_radius; /* In units of the grid. */
+    size_t clusters;
 
     glia_loss loss;
     double huber_delta;
@@ -394,12 +425,28 @@ glia_model *glia_fit_logistic(const glia_data *data, const glia_options *options
 glia_model *glia_fit_autoencoder(const glia_data *data, const glia_options *options,
                                  glia_error *error);
 
+/* Gaussian units and an output layer solved by ridge regression, for classes or numbers. With an
+ * option of training, such as `epochs`, all of it is then tuned by backpropagation. */
+glia_model *glia_fit_rbf(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* Kohonen's self-organising map. It uses every column, unless the options name a target or targets
+ * were given apart; those then label its units. */
+glia_model *glia_fit_som(const glia_data *data, const glia_options *options, glia_error *error);
+
 /* The halves of an autoencoder, as models of their own: from the columns to the code, and from the
  * code back to the columns. They keep nothing of `model` but its context. */
 glia_model *glia_model_encoder(const glia_model *model, glia_error *error);
 glia_model *glia_model_decoder(const glia_model *model, glia_error *error);
 
 void glia_model_free(glia_model *model);
+
+/* Where a row falls on a map. */
+typedef struct glia_place {
+    size_t unit, x, y; /* The nearest unit, which is y * width + x. */
+    size_t second;     /* The next nearest. */
+    size_t cluster;
+    double distance; /* To the unit, in encoded units. */
+} glia_place;
 
 typedef struct glia_predictions {
     size_t rows;
@@ -411,6 +458,7 @@ typedef struct glia_predictions {
     /* Where the targets are the inputs, each row's squared error in encoded units, divided by its
      * cells that are not missing; NaN if all are. Otherwise NULL. */
     const double *errors;
+    const glia_place *places; /* For a map, one for each row. Otherwise NULL. */
 } glia_predictions;
 
 /* Columns are matched by name, or by position where either side has no names. The predictions
@@ -437,7 +485,8 @@ typedef struct glia_scores {
     double accuracy, log_loss;
     double precision, recall, f1, roc_auc; /* Unweighted means over the classes. */
     double rmse, mae, r2;
-    double reconstruction_error; /* The mean of glia_predictions' `errors`. */
+    double reconstruction_error;                  /* The mean of glia_predictions' `errors`. */
+    double quantization_error, topographic_error; /* As in glia_map. */
 
     size_t class_count;
     const glia_class_scores *classes;
@@ -497,9 +546,10 @@ typedef struct glia_model_info {
     glia_task task;
     bool has_probabilities;
     bool has_coefficients; /* It is a single layer of sums. */
-    size_t inputs;         /* Columns, before encoding. */
-    size_t targets;        /* Columns. */
-    size_t outputs;        /* What a runner returns: a number per target, or a score per class. */
+    bool is_map;
+    size_t inputs;  /* Columns, before encoding. */
+    size_t targets; /* Columns. */
+    size_t outputs; /* What a runner returns: a number per target, or a score per class. */
     size_t layers;
     size_t parameters;
 
@@ -509,6 +559,7 @@ typedef struct glia_model_info {
     size_t epochs;
     size_t best_epoch; /* From 1: the one whose weights were kept; 0 without validation. */
     size_t mistakes;   /* Training rows that step units get wrong; GLIA_AUTO for other models. */
+    double quantization_error, topographic_error; /* As in glia_map; NaN for other models. */
     const glia_epoch *history;
     size_t setting_count;
     const glia_setting *settings; /* Every option, whether you or glia chose it. */
@@ -528,8 +579,10 @@ typedef struct glia_layer_info {
 /* An index out of range gives all zeros. */
 glia_layer_info glia_model_layer(const glia_model *model, size_t index);
 
-/* Copy a layer's parameters out or in; either array may be NULL. weights[i * biases + j] joins
- * input i to unit j. Maxout lists the first piece of every unit, then the second, and so on. */
+/* Copy a layer's parameters out or in; either array may be NULL. weights[i * units + j] joins
+ * input i to unit j. Maxout lists the first piece of every unit, then the second, and so on. Radial
+ * units and maps have a centre in each column, and the biases of radial units are the logarithms of
+ * their widths. */
 bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,
                             glia_error *error);
 bool glia_model_set_weights(glia_model *model, size_t layer, const float *weights,
@@ -559,6 +612,52 @@ void glia_coefficients_free(glia_coefficients *coefficients);
  * for a number. */
 const double *glia_coefficients_find(const glia_coefficients *coefficients, const char *name,
                                      const char *category);
+
+/* The centres of a map or of a first layer of radial units, in your units. A category's value is
+ * about its share of the rows nearby. */
+typedef struct glia_codebook {
+    size_t count, term_count;
+    const glia_term *terms;
+    const double *values; /* count x term_count */
+    const double *widths; /* Each radial unit's sigma, in encoded units; NULL for a map. */
+} glia_codebook;
+
+/* This and a glia_map point into the model, so free them first. */
+glia_codebook *glia_model_codebook(const glia_model *model, glia_error *error);
+void glia_codebook_free(glia_codebook *codebook);
+
+typedef struct glia_grid {
+    size_t width, height;
+    bool is_hexagonal, is_torus;
+} glia_grid;
+
+typedef struct glia_map_unit {
+    double across, down; /* Where to draw it. Units that share a side lie 1 apart. */
+    double u_height;     /* The mean distance to those units' weights: the U-matrix. */
+    size_t hits;
+    size_t cluster;
+    const char *label; /* NULL without classes. */
+} glia_map_unit;
+
+typedef struct glia_map {
+    glia_grid grid;
+    const glia_map_unit *units; /* Row by row. */
+    size_t rows;
+    double quantization_error; /* The mean distance from a row to its unit. */
+    double topographic_error;  /* The share of rows whose two nearest units share no side. */
+    size_t clusters;           /* 1 if none were asked for. */
+    const size_t *cluster_rows;
+
+    /* Only with data: each input's mean in your units, or each category's share. */
+    size_t term_count;
+    const glia_term *terms;
+    const double *cluster_means;      /* clusters x term_count; NaN where there is no cell. */
+    const double *means, *deviations; /* Of all the rows. */
+} glia_map;
+
+/* The counts and errors are those of `data`, or if that is NULL, of the training rows. */
+glia_map *glia_model_map(const glia_model *model, const glia_data *data, glia_error *error);
+void glia_map_free(glia_map *map);
 
 /* ---- Threshold logic ------------------------------------------------------------------------ */
 
@@ -652,6 +751,9 @@ const char *glia_runner_classify(glia_runner *runner, const float *inputs);
 /* The same for a model whose targets are its inputs: returns the row's reconstruction error, as in
  * glia_predictions. NaN for other models. */
 double glia_runner_error(glia_runner *runner, const float *inputs);
+
+/* The same for a map: returns the row's place. All zeros for other models. */
+glia_place glia_runner_place(glia_runner *runner, const float *inputs);
 
 /* Runs many rows into `outputs` (rows x info.outputs), on several threads if that pays. The first
  * call allocates scratch memory, whose size does not depend on `rows`. */

@@ -11,6 +11,7 @@ enum {
     GLIA_MAX_UNITS = 1 << 24,
     GLIA_MAX_PARAMETERS = 1 << 30,
     GLIA_MAX_SOLVED_COLUMNS = 1 << 14, /* By least squares. */
+    GLIA_MAX_MAP_UNITS = 1 << 20,
     GLIA_MAX_TABLE_INPUTS = 20,
     GLIA_MAX_EPOCHS = 100000000,
     GLIA_MAX_THREADS = 1024

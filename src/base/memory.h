@@ -25,6 +25,12 @@ void *glia_new_object(glia_context *context, size_t size, glia_error *error);
 /* `arena` may itself lie in one of its blocks. */
 void glia_arena_free(glia_arena *arena);
 
+/* Frees such an object, given the member that lies `offset` into it, or NULL. */
+static inline void glia_free_shown(void *shown, size_t offset) {
+    if (shown)
+        glia_arena_free((glia_arena *)(void *)((char *)shown - offset));
+}
+
 /* Bytes that can grow, aligned for any scalar. Start it as {.arena = arena}. */
 typedef struct glia_buffer {
     glia_arena *arena;

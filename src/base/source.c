@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -21,6 +23,8 @@ bool glia_source_open(glia_source *source, glia_arena *arena, const char *path, 
         glia_set_system_error(error, "open", source->name, errno);
         return false;
     }
+    struct stat status;
+    source->can_rewind = !standard && stat(path, &status) == 0 && S_ISREG(status.st_mode);
     gzbuffer(source->file, CHUNK / 4);
     return true;
 }
@@ -50,6 +54,29 @@ bool glia_source_fill(glia_source *source, size_t size, glia_error *error) {
             return check_stream(source, error);
     }
     return true;
+}
+
+void glia_source_forget(glia_source *source, size_t kept, size_t end) {
+    enum { STRETCH = 1 << 22 }; /* A multiple of any page. */
+    char *start = source->content.bytes + glia_max(kept, source->forgotten);
+    start += -(uintptr_t)start % STRETCH;
+    if (source->can_rewind && (size_t)(start - source->content.bytes) + STRETCH <= end) {
+        source->forgotten = (size_t)(start - source->content.bytes) + STRETCH;
+        madvise(start, STRETCH, MADV_DONTNEED);
+    }
+}
+
+bool glia_source_recall(glia_source *source, glia_error *error) {
+    const size_t size = source->content.size;
+    const size_t wanted = source->forgotten;
+    if (wanted == 0)
+        return true;
+    source->content.size = source->forgotten = 0;
+    const bool ok = gzrewind(source->file) != 0 || glia_source_fill(source, wanted, error);
+    const bool is_whole = source->content.size == wanted;
+    source->content.size = size;
+    return ok && (is_whole ||
+                  GLIA_FAIL(error, GLIA_ERROR_IO, "%s changed while it was read", source->name));
 }
 
 bool glia_source_starts_with(const glia_source *source, const char *magic, size_t length) {

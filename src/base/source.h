@@ -9,6 +9,8 @@ typedef struct glia_source {
     const char *name; /* For messages. */
     glia_buffer content;
     struct gzFile_s *file;
+    bool can_rewind;  /* The content is that of a regular file. */
+    size_t forgotten; /* Where the part that has been given back ends; or 0. */
 } glia_source;
 
 /* What messages call the file at `path`. */
@@ -19,6 +21,13 @@ bool glia_source_open(glia_source *source, glia_arena *arena, const char *path, 
 
 /* Reads on until the content has `size` bytes or the file ends. */
 bool glia_source_fill(glia_source *source, size_t size, glia_error *error);
+
+/* Gives the memory of the content before `end` back to the system, if it can be read again, but for
+ * its first `kept` bytes. The addresses stay valid. */
+void glia_source_forget(glia_source *source, size_t kept, size_t end);
+
+/* Reads what was forgotten again. */
+bool glia_source_recall(glia_source *source, glia_error *error);
 
 bool glia_source_starts_with(const glia_source *source, const char *magic, size_t length);
 void glia_source_close(glia_source *source);

@@ -3,26 +3,25 @@
 
 #include <stdlib.h>
 
-enum { LABEL_SIZE = 256, NUMBER_WIDTH = 14 };
+enum { NUMBER_WIDTH = 14 };
 
-/* "age", or "sex=female". Where all the outputs are classes of one column, a class stands alone. */
-static const char *label_of(glia_term term, bool is_alone, char label[LABEL_SIZE]) {
+const char *term_label(glia_term term, bool is_alone, char label[TERM_SIZE]) {
     char room[POSITION_SIZE];
     const char *name = column_name((glia_column){term.name, 0, NULL}, term.column, room);
     const bool bare = is_alone && term.category;
-    snprintf(label, LABEL_SIZE, "%s%s%s", bare ? "" : name, term.category && !bare ? "=" : "",
+    snprintf(label, TERM_SIZE, "%s%s%s", bare ? "" : name, term.category && !bare ? "=" : "",
              term.category ? term.category : "");
     return label;
 }
 
 static void print_row(const glia_coefficients *table, const char *label, int width,
                       const double *values) {
-    char heading[LABEL_SIZE];
+    char heading[TERM_SIZE];
     const bool is_alone =
         table->output_count > 1 && table->outputs[table->output_count - 1].column == 0;
     print_padded(stdout, label, width);
     for (size_t j = 0; j < table->output_count; j++) {
-        const int own = wider(NUMBER_WIDTH, label_of(table->outputs[j], is_alone, heading));
+        const int own = wider(NUMBER_WIDTH, term_label(table->outputs[j], is_alone, heading));
         fputs("  ", stdout);
         if (values)
             printf("%*.7g", own, values[j] + 0.0);
@@ -33,15 +32,15 @@ static void print_row(const glia_coefficients *table, const char *label, int wid
 }
 
 void print_coefficients(const glia_coefficients *table) {
-    char label[LABEL_SIZE];
+    char label[TERM_SIZE];
     int width = wider(0, "coefficient");
     for (size_t i = 0; i < table->input_count; i++)
-        width = wider(width, label_of(table->inputs[i], false, label));
+        width = wider(width, term_label(table->inputs[i], false, label));
     putchar('\n');
     print_row(table, "coefficient", width, NULL);
     print_row(table, "(intercept)", width, table->intercepts);
     for (size_t i = 0; i < table->input_count; i++)
-        print_row(table, label_of(table->inputs[i], false, label), width,
+        print_row(table, term_label(table->inputs[i], false, label), width,
                   table->values + i * table->output_count);
 }
 
@@ -66,4 +65,22 @@ bool print_weights(const glia_model *model, size_t layer) {
     putchar('\n');
     free(values);
     return ok;
+}
+
+void print_codebook(const glia_codebook *codebook) {
+    char label[TERM_SIZE];
+    printf("\n%7s%s", "unit", codebook->widths ? "           width" : "");
+    for (size_t k = 0; k < codebook->term_count; k++) {
+        fputs("  ", stdout);
+        print_padded(stdout, term_label(codebook->terms[k], false, label), -NUMBER_WIDTH);
+    }
+    for (size_t unit = 0; unit < codebook->count; unit++) {
+        printf("\n%7zu", unit);
+        if (codebook->widths)
+            printf("  %*.7g", NUMBER_WIDTH, codebook->widths[unit]);
+        for (size_t k = 0; k < codebook->term_count; k++)
+            printf("  %*.8g", wider(NUMBER_WIDTH, term_label(codebook->terms[k], false, label)),
+                   codebook->values[unit * codebook->term_count + k]);
+    }
+    putchar('\n');
 }

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "print.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -41,6 +42,22 @@ bool load_model_and_data(invocation *call) {
     call->reading.schema = glia_model_schema(call->model);
     call->data = glia_data_read(call->context, data, &call->reading, &call->error);
     return call->data != NULL;
+}
+
+bool show_clusters(invocation *call, FILE *out) {
+    if (!glia_model_describe(call->model).is_map)
+        return true;
+    glia_map *map = glia_model_map(call->model, NULL, &call->error);
+    if (map && map->clusters > 1) {
+        glia_map_free(map);
+        call->is_quiet = true; /* The data has had its notes. */
+        map = glia_model_map(call->model, call->data, &call->error);
+    }
+    if (map)
+        print_clusters(out, map);
+    const bool ok = map != NULL;
+    glia_map_free(map);
+    return ok;
 }
 
 static bool is_same_file(const char *a, const char *b) {

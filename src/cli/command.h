@@ -4,9 +4,11 @@
 
 #include <glia.h>
 
+#include <stdio.h>
+
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic"
+#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic|rbf|som"
 
 /* The tool's own flags. Those of training come from the library's table. */
 typedef enum flag {
@@ -14,11 +16,13 @@ typedef enum flag {
     FLAG_MODEL,
     FLAG_VALIDATION_DATA,
     FLAG_VALIDATION_LABELS,
+    FLAG_CENTER_DATA,
     FLAG_PROBABILITIES,
     FLAG_ENCODE,
     FLAG_DECODE,
     FLAG_HISTORY,
     FLAG_COEFFICIENTS,
+    FLAG_CODEBOOK,
     FLAG_WEIGHTS,
     FLAG_LABELS,
     FLAG_HEADER,
@@ -42,9 +46,10 @@ typedef struct invocation {
     glia_options training;
     glia_read_options reading;
     glia_context *context;
-    glia_data *data, *validation;
+    glia_data *data, *validation, *centres;
     glia_model *model;
     glia_error error;
+    bool is_quiet; /* Notes are dropped. */
 } invocation;
 
 typedef struct command {
@@ -68,6 +73,9 @@ bool fail(invocation *call, glia_status code, const char *format, ...)
 /* Reads the first operand as the model, or the half of it that a flag names, and the second as data
  * for it. */
 bool load_model_and_data(invocation *call);
+
+/* For a map with clusters, prints how those of the data differ. */
+bool show_clusters(invocation *call, FILE *out);
 
 /* Fails, before any work is spent, if `path` cannot be written or is one of `inputs`. */
 bool check_destination(invocation *call, const char *path, const char *const *inputs, size_t count);

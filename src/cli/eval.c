@@ -93,6 +93,8 @@ static bool run(invocation *call) {
     print_real(stdout, "mae", scores->mae);
     print_real(stdout, "r2", scores->r2);
     print_real(stdout, "reconstruction_error", scores->reconstruction_error);
+    print_real(stdout, "quantization_error", scores->quantization_error);
+    print_real(stdout, "topographic_error", scores->topographic_error);
     printf("predict_seconds: %.3f\n", seconds_now() - start);
     if (scores->target_count > 1)
         print_each_target(call->model, scores);
@@ -101,7 +103,7 @@ static bool run(invocation *call) {
     if (scores->class_count > 0 && scores->class_count <= MOST_CONFUSION_CLASSES)
         print_confusion(scores);
     glia_scores_free(scores);
-    return true;
+    return show_clusters(call, stdout);
 }
 
 const command eval_command = {.name = "eval",

@@ -79,7 +79,8 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
                layer.weights + layer.biases);
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
-    print_model_columns(model, "target", glia_model_target, info.targets);
+    if (info.task != GLIA_CLUSTERING)
+        print_model_columns(model, "target", glia_model_target, info.targets);
     if (coefficients)
         print_coefficients(coefficients);
     for (size_t i = 0; i < info.setting_count; i++) {
@@ -98,6 +99,25 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
     }
 }
 
+static bool show_map(invocation *call) {
+    glia_map *map = glia_model_map(call->model, NULL, &call->error);
+    if (!map)
+        return false;
+    print_grids(stdout, map);
+    print_clusters(stdout, map);
+    glia_map_free(map);
+    return true;
+}
+
+static bool show_codebook(invocation *call) {
+    glia_codebook *codebook = glia_model_codebook(call->model, &call->error);
+    if (!codebook)
+        return false;
+    print_codebook(codebook);
+    glia_codebook_free(codebook);
+    return true;
+}
+
 /* Thousands of coefficients without names, as of pixels, are shown only on request. */
 static bool show_model(invocation *call) {
     const glia_model_info info = glia_model_describe(call->model);
@@ -113,13 +133,13 @@ static bool show_model(invocation *call) {
     for (size_t i = 0; call->flags[FLAG_WEIGHTS] && i < info.layers; i++)
         if (!print_weights(call->model, i))
             return fail(call, GLIA_ERROR_MEMORY, "out of memory");
-    return true;
+    return (!info.is_map || show_map(call)) && (!call->flags[FLAG_CODEBOOK] || show_codebook(call));
 }
 
 static bool run(invocation *call) {
     const char *path = call->operands[0];
     if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
-        call->flags[FLAG_WEIGHTS])
+        call->flags[FLAG_WEIGHTS] || call->flags[FLAG_CODEBOOK])
         call->model = glia_model_load(call->context, path, &call->error);
     else
         call->data = glia_data_read(call->context, path, &call->reading, &call->error);
@@ -128,12 +148,13 @@ static bool run(invocation *call) {
     return call->model ? show_model(call) : call->data != NULL;
 }
 
-const command info_command = {
-    .name = "info",
-    .usage = "DATA_OR_MODEL",
-    .summary = "Show how a data file is understood, or what a model holds.",
-    .examples = "  glia info penguins.csv\n"
-                "  glia info penguins.glia --history\n",
-    .operand_count = 1,
-    .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) | WITH(FLAG_WEIGHTS) | READING_FLAGS,
-    .run = run};
+const command info_command = {.name = "info",
+                              .usage = "DATA_OR_MODEL",
+                              .summary =
+                                  "Show how a data file is understood, or what a model holds.",
+                              .examples = "  glia info penguins.csv\n"
+                                          "  glia info penguins.glia --history\n",
+                              .operand_count = 1,
+                              .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) |
+                                       WITH(FLAG_WEIGHTS) | WITH(FLAG_CODEBOOK) | READING_FLAGS,
+                              .run = run};

@@ -24,14 +24,16 @@ static void print_overview(FILE *out) {
 }
 
 static void print_note(void *user, const char *message) {
-    (void)user;
-    fprintf(stderr, "glia: note: %s\n", message);
+    const invocation *call = user;
+    if (!call->is_quiet)
+        fprintf(stderr, "glia: note: %s\n", message);
 }
 
 static bool make_context(invocation *call) {
     glia_context_options options = glia_context_options_default();
     const char *threads = call->flags[FLAG_THREADS];
     options.note = print_note;
+    options.note_user = call;
     if (threads) {
         char *end;
         const long count = strtol(threads, &end, 10);
@@ -76,6 +78,7 @@ int main(int argc, char **argv) {
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = fail(&call, GLIA_ERROR_IO, "cannot write standard output: %s", strerror(errno));
     glia_model_free(call.model);
+    glia_data_free(call.centres);
     glia_data_free(call.validation);
     glia_data_free(call.data);
     glia_context_free(call.context);

@@ -76,11 +76,10 @@ static void print_targets(FILE *out, const glia_model *model, size_t count) {
 void print_model_summary(FILE *out, const glia_model *model) {
     const glia_model_info info = glia_model_describe(model);
     print_word(out, "model", info.kind);
-    print_word(out, "task",
-               info.task == GLIA_CLASSIFICATION ? "classification"
-               : info.task == GLIA_REGRESSION   ? "regression"
-                                                : "reconstruction");
-    if (info.task != GLIA_RECONSTRUCTION)
+    static const char *const tasks[] = {"", "classification", "regression", "reconstruction",
+                                        "clustering"};
+    print_word(out, "task", tasks[info.task]);
+    if (info.task < GLIA_RECONSTRUCTION)
         print_targets(out, model, info.targets);
     print_count(out, "inputs", info.inputs);
     for (size_t i = 0; i < info.layers; i++)
@@ -103,4 +102,6 @@ void print_model_summary(FILE *out, const glia_model *model) {
         print_real(out, "loss", kept.loss);
         print_real(out, "validation_loss", kept.validation_loss);
     }
+    print_real(out, "quantization_error", info.quantization_error);
+    print_real(out, "topographic_error", info.topographic_error);
 }

@@ -24,6 +24,13 @@ void print_real(FILE *out, const char *name, double value);
 enum { POSITION_SIZE = 24 };
 const char *column_name(glia_column column, size_t index, char room[POSITION_SIZE]);
 
+/* "age", or "sex=female"; with `is_alone`, a category without its column. */
+enum { TERM_SIZE = 256 };
+const char *term_label(glia_term term, bool is_alone, char label[TERM_SIZE]);
+
+void print_grids(FILE *out, const glia_map *map);
+void print_clusters(FILE *out, const glia_map *map);
+void print_codebook(const glia_codebook *codebook);
 void print_data_summary(FILE *out, const glia_data *data);
 void print_model_summary(FILE *out, const glia_model *model);
 void print_coefficients(const glia_coefficients *table);

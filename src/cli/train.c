@@ -19,7 +19,9 @@ static const struct {
               {"adaline", glia_fit_adaline},
               {"hebb", glia_fit_hebb},
               {"linear", glia_fit_linear},
-              {"logistic", glia_fit_logistic}};
+              {"logistic", glia_fit_logistic},
+              {"rbf", glia_fit_rbf},
+              {"som", glia_fit_som}};
 
 static fit_function *choose_model(invocation *call) {
     const char *name = call->flags[FLAG_MODEL];
@@ -49,9 +51,12 @@ static void choose_checkpoint(glia_options *options, const char *output, char na
 static bool check_files(invocation *call) {
     const char *output = call->flags[FLAG_OUTPUT];
     const char *checkpoint = call->training.checkpoint;
-    const char *const inputs[] = {call->operands[0], call->flags[FLAG_LABELS],
+    const char *const inputs[] = {call->operands[0],
+                                  call->flags[FLAG_LABELS],
                                   call->flags[FLAG_VALIDATION_DATA],
-                                  call->flags[FLAG_VALIDATION_LABELS], output};
+                                  call->flags[FLAG_VALIDATION_LABELS],
+                                  call->flags[FLAG_CENTER_DATA],
+                                  output};
     const size_t count = sizeof inputs / sizeof *inputs;
     if (!output)
         return fail(call, GLIA_ERROR_ARGUMENT,
@@ -64,15 +69,21 @@ static bool check_files(invocation *call) {
            (!checkpoint || check_destination(call, checkpoint, inputs, count));
 }
 
+/* Does nothing without a path. */
+static bool read_file(invocation *call, const char *path, const char *labels, glia_data **data) {
+    call->reading.labels = labels;
+    *data = path ? glia_data_read(call->context, path, &call->reading, &call->error) : NULL;
+    return *data || !path;
+}
+
 static bool read_data(invocation *call) {
-    const char *validation = call->flags[FLAG_VALIDATION_DATA];
-    call->data = glia_data_read(call->context, call->operands[0], &call->reading, &call->error);
-    if (!call->data || !validation)
-        return call->data != NULL;
-    call->reading.labels = call->flags[FLAG_VALIDATION_LABELS];
-    call->validation = glia_data_read(call->context, validation, &call->reading, &call->error);
+    const bool ok = read_file(call, call->operands[0], call->flags[FLAG_LABELS], &call->data) &&
+                    read_file(call, call->flags[FLAG_VALIDATION_DATA],
+                              call->flags[FLAG_VALIDATION_LABELS], &call->validation) &&
+                    read_file(call, call->flags[FLAG_CENTER_DATA], NULL, &call->centres);
     call->training.validation_data = call->validation;
-    return call->validation != NULL;
+    call->training.center_data = call->centres;
+    return ok;
 }
 
 /* Least squares has no state to keep. */
@@ -107,7 +118,7 @@ static bool run(invocation *call) {
     print_data_summary(results, call->data);
     print_model_summary(results, call->model);
     fprintf(results, "train_seconds: %.3f\n", seconds);
-    return true;
+    return show_clusters(call, results);
 }
 
 const command train_command = {
@@ -120,10 +131,12 @@ const command train_command = {
         "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
         "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
         "  glia train houses.csv --target price --model linear -o price.glia\n"
+        "  glia train customers.csv --model som --clusters 4 -o map.glia\n"
         "  glia train spirals.train --layers 20:tanh,10:tanh --optimizer lbfgs --epochs 8000 \\\n"
         "      -o m.glia\n",
     .operand_count = 1,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
-             WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_THREADS) | READING_FLAGS,
+             WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_CENTER_DATA) | WITH(FLAG_THREADS) |
+             READING_FLAGS,
     .trains = true,
     .run = run};

@@ -26,7 +26,7 @@ static bool find_by_name(const glia_schema *schema, const char *name, const glia
 /* The columns of the training data before `position` that were targets. */
 static size_t targets_before(const glia_schema *schema, size_t position) {
     size_t count = 0;
-    for (size_t i = 0; schema->task != GLIA_RECONSTRUCTION && i < schema->targets.field_count; i++)
+    for (size_t i = 0; glia_schema_has_targets(schema) && i < schema->targets.field_count; i++)
         if (schema->targets.fields[i].source < position)
             count += schema->targets.fields[i].columns;
     return count;

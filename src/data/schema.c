@@ -106,3 +106,18 @@ glia_column glia_side_column(const glia_side *side, size_t column) {
     return (glia_column){field->name, field->categories.count,
                          glia_dictionary_words(&field->categories)};
 }
+
+glia_term *glia_side_terms(const glia_side *side, glia_arena *arena, glia_error *error) {
+    glia_term *terms = glia_allocate(arena, side->features, sizeof *terms, error);
+    for (size_t i = 0; terms && i < side->field_count; i++) {
+        const glia_field *field = &side->fields[i];
+        const size_t categories = field->categories.count;
+        for (size_t j = 0; j < field->features; j++)
+            terms[field->first_feature + j] = (glia_term){
+                field->first_column + (categories ? 0 : j), field->name,
+                categories
+                    ? glia_dictionary_words(&field->categories)[categories - field->features + j]
+                    : NULL};
+    }
+    return terms;
+}

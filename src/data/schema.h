@@ -77,6 +77,14 @@ glia_shape glia_schema_feature_shape(const glia_schema *schema);
 
 bool glia_schema_has_probabilities(const glia_schema *schema);
 
+/* Whether targets are columns of the data, apart from the inputs. */
+static inline bool glia_schema_has_targets(const glia_schema *schema) {
+    return schema->task == GLIA_CLASSIFICATION || schema->task == GLIA_REGRESSION;
+}
+
+/* One for each feature. */
+glia_term *glia_side_terms(const glia_side *side, glia_arena *arena, glia_error *error);
+
 /* The numbers in a decoded row: one for each class, or else one for each target. */
 size_t glia_schema_outputs(const glia_schema *schema);
 

@@ -59,9 +59,18 @@ static double mean_at(const glia_scores *targets, size_t count, size_t offset) {
 
 static glia_scores average(const glia_scores *targets, size_t count) {
 #define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
-    glia_scores mean = {
-        MEAN(accuracy), MEAN(log_loss), MEAN(precision), MEAN(recall), MEAN(f1),
-        MEAN(roc_auc),  MEAN(rmse),     MEAN(mae),       MEAN(r2),     MEAN(reconstruction_error)};
+    glia_scores mean = {MEAN(accuracy),
+                        MEAN(log_loss),
+                        MEAN(precision),
+                        MEAN(recall),
+                        MEAN(f1),
+                        MEAN(roc_auc),
+                        MEAN(rmse),
+                        MEAN(mae),
+                        MEAN(r2),
+                        MEAN(reconstruction_error),
+                        MEAN(quantization_error),
+                        MEAN(topographic_error)};
 #undef MEAN
     for (size_t i = 0; i < count; i++)
         mean.rows = glia_max(mean.rows, targets[i].rows);
@@ -114,37 +123,45 @@ static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
     return true;
 }
 
-static bool score_reconstruction(score_set *set, const glia_model *model, const glia_data *data,
-                                 glia_error *error) {
-    if (!model->schema.mirrors)
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                         "a decoder has no targets to be scored on; score its autoencoder");
-    glia_predictions *predictions = glia_predict(model, data, GLIA_WISH_ERRORS_ALONE, error);
-    if (!predictions)
-        return false;
+/* For a model without targets. */
+static bool score_rows(score_set *set, const glia_predictions *predictions, const glia_data *data,
+                       glia_error *error) {
     double sum = 0;
     set->shown = glia_no_scores();
     for (size_t row = 0; row < data->rows; row++) {
-        sum += isnan(predictions->errors[row]) ? 0 : predictions->errors[row];
-        set->shown.rows += isnan(predictions->errors[row]) ? 0 : 1;
+        const double own = predictions->errors ? predictions->errors[row] : 0;
+        sum += isnan(own) ? 0 : own;
+        set->shown.rows += isnan(own) ? 0 : 1;
     }
-    glia_predictions_free(predictions);
-    set->shown.reconstruction_error = sum / (double)set->shown.rows;
+    if (predictions->errors)
+        set->shown.reconstruction_error = sum / (double)set->shown.rows;
     return set->shown.rows > 0 ||
            GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row to score", data->name);
 }
 
-static bool score_predictions(score_set *set, glia_arena *scratch, const glia_model *model,
-                              const glia_data *data, glia_error *error) {
+static bool score(score_set *set, glia_arena *scratch, const glia_model *model,
+                  const glia_data *data, glia_error *error) {
     const glia_schema *schema = &model->schema;
+    const bool has_targets = glia_schema_has_targets(schema);
+    const glia_wish wish =
+        glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES;
     evaluation job = {0};
-    if (!glia_bind(&job.targets, scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
+    if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "a decoder has no targets to be scored on; score its autoencoder");
+    if (has_targets &&
+        !glia_bind(&job.targets, scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
         return false;
-    glia_predictions *predictions = glia_predict(
-        model, data,
-        glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES, error);
-    job.predictions = predictions ? glia_prediction_set_of(predictions) : NULL;
-    const bool ok = predictions && score_targets(set, scratch, &job, data, error);
+    glia_predictions *predictions =
+        glia_predict(model, data, has_targets ? wish : GLIA_WISH_NO_VALUES, error);
+    if (!predictions)
+        return false;
+    job.predictions = glia_prediction_set_of(predictions);
+    const bool ok = has_targets ? score_targets(set, scratch, &job, data, error)
+                                : score_rows(set, predictions, data, error);
+    if (predictions->places)
+        glia_score_places(&model->network.layers->setting.grid, predictions,
+                          &set->shown.quantization_error, &set->shown.topographic_error);
     glia_predictions_free(predictions);
     return ok;
 }
@@ -158,9 +175,7 @@ glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
     if (!set)
         return NULL;
     const glia_float_mode callers = glia_float_mode_enter();
-    const bool ok = model->schema.task == GLIA_RECONSTRUCTION
-                        ? score_reconstruction(set, model, data, error)
-                        : score_predictions(set, &scratch, model, data, error);
+    const bool ok = score(set, &scratch, model, data, error);
     glia_float_mode_set(callers);
     glia_arena_free(&scratch);
     if (ok)
@@ -170,6 +185,5 @@ glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
 }
 
 void glia_scores_free(glia_scores *scores) {
-    if (scores)
-        glia_arena_free((glia_arena *)(void *)((char *)scores - offsetof(score_set, shown)));
+    glia_free_shown(scores, offsetof(score_set, shown));
 }

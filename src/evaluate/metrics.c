@@ -1,5 +1,7 @@
 #include "evaluate/metrics.h"
 
+#include "layers/map.h"
+
 #include <float.h>
 #include <stdlib.h>
 
@@ -13,7 +15,9 @@ glia_scores glia_no_scores(void) {
                          .rmse = NAN,
                          .mae = NAN,
                          .r2 = NAN,
-                         .reconstruction_error = NAN};
+                         .reconstruction_error = NAN,
+                         .quantization_error = NAN,
+                         .topographic_error = NAN};
 }
 
 /* A target that never varies has no R^2. */
@@ -182,4 +186,16 @@ bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class
         fill_scores(scores, results, into);
     glia_arena_free(&scratch);
     return ok;
+}
+
+void glia_score_places(const glia_grid *grid, const glia_predictions *found,
+                       double *quantization_error, double *topographic_error) {
+    double distance = 0;
+    size_t torn = 0;
+    for (const glia_place *place = found->places; place < found->places + found->rows; place++) {
+        distance += place->distance;
+        torn += !glia_grid_adjoins(grid, place->unit, place->second);
+    }
+    *quantization_error = distance / (double)found->rows;
+    *topographic_error = (double)torn / (double)found->rows;
 }

@@ -23,4 +23,7 @@ typedef struct glia_class_results {
 bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class_results *results,
                         glia_error *error);
 
+void glia_score_places(const glia_grid *grid, const glia_predictions *found,
+                       double *quantization_error, double *topographic_error);
+
 #endif

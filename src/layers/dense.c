@@ -26,27 +26,20 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     return true;
 }
 
-static void fill_uniformly(glia_tensor tensor, float *parameters, double range, glia_start *start) {
-    for (size_t row = 0; row < tensor.rows; row++)
-        for (size_t column = 0; column < tensor.columns; column++)
-            parameters[glia_tensor_index(tensor, row, column)] =
-                (float)(range * glia_random_signed(&start->random));
-}
-
 /* The uniform starts of Glorot and Bengio (2010) and of He et al. (2015). */
 static void initialise(const glia_layer *layer, float *parameters, glia_start *start) {
     const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
     if (start->init == GLIA_INIT_ZERO)
         return;
     if (start->init == GLIA_INIT_UNIFORM) {
-        fill_uniformly(weights, parameters, start->range, start);
-        fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
+        glia_fill_uniformly(weights, parameters, start->range, start);
+        glia_fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
         return;
     }
     const bool rectifies = layer->activation == GLIA_RELU || layer->activation == GLIA_LEAKY_RELU;
     const bool he = start->init == GLIA_INIT_HE || (start->init == GLIA_INIT_AUTO && rectifies);
     const size_t fan = weights.rows + (he ? 0 : glia_shape_size(layer->out));
-    fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
+    glia_fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
 }
 
 static glia_affine affine_of(const glia_layer *layer, const glia_layer_pass *pass) {
@@ -106,11 +99,11 @@ static bool plan_associations(glia_layer *layer, const glia_fields *fields, glia
 /* The thresholds spread over the deviation that a sum of standardised inputs has. */
 static void wire_at_random(const glia_layer *layer, float *parameters, glia_start *start) {
     const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
-    fill_uniformly(weights, parameters, 1, start);
+    glia_fill_uniformly(weights, parameters, 1, start);
     for (float *at = parameters + weights.offset;
          at < parameters + weights.offset + glia_tensor_size(weights); at++)
         *at = (float)((*at > 0) - (*at < 0));
-    fill_uniformly(layer->tensors[GLIA_BIASES], parameters, sqrt((double)weights.rows), start);
+    glia_fill_uniformly(layer->tensors[GLIA_BIASES], parameters, sqrt((double)weights.rows), start);
 }
 
 static const char *const association_examples[] = {"association:20", NULL};

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static const glia_layer_kind *const kinds[] = {&glia_dense_layer, &glia_dropout_layer,
-                                               &glia_noise_layer, &glia_association_layer};
+static const glia_layer_kind *const kinds[] = {&glia_dense_layer,  &glia_dropout_layer,
+                                               &glia_noise_layer,  &glia_association_layer,
+                                               &glia_radial_layer, &glia_map_layer};
 
 const glia_layer_kind *glia_layer_kind_at(size_t index) {
     return index < GLIA_COUNT(kinds) ? kinds[index] : NULL;
@@ -14,7 +15,7 @@ const glia_layer_kind *glia_layer_kind_at(size_t index) {
 
 static bool fail_unknown(glia_error *error) {
     char examples[200] = "";
-    for (size_t i = 0; i < GLIA_COUNT(kinds); i++) {
+    for (size_t i = 0; i < GLIA_COUNT(kinds) && kinds[i]->examples[0]; i++) {
         const size_t used = strlen(examples);
         glia_format(examples + used, sizeof examples - used, "%s%s", i ? " or " : "",
                     kinds[i]->examples[0]);
@@ -47,4 +48,11 @@ bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_
     while (fields.count < GLIA_MOST_FIELDS && glia_span_next(&entry, ':', &fields.at[fields.count]))
         fields.count++;
     return layer->kind->plan(layer, &fields, error);
+}
+
+void glia_fill_uniformly(glia_tensor tensor, float *parameters, double range, glia_start *start) {
+    for (size_t row = 0; row < tensor.rows; row++)
+        for (size_t column = 0; column < tensor.columns; column++)
+            parameters[glia_tensor_index(tensor, row, column)] =
+                (float)(range * glia_random_signed(&start->random));
 }

@@ -32,7 +32,8 @@ typedef struct glia_layer_pass {
     glia_matrix in, out;
     glia_matrix scratch; /* layer->scratch columns, kept from forward to backward. */
     bool raw;            /* Leave out the activation: the loss works on logits. */
-    uint64_t noise;      /* Differs for each layer and batch, and is the same both ways. */
+    float *workspace; /* layer->workspace floats, and in training layer->training_workspace more. */
+    uint64_t noise;   /* Differs for each layer and batch, and is the same both ways. */
 
     /* The loss's derivatives by the sums that layer->function acts on; backward may change them. */
     glia_matrix deltas;
@@ -48,6 +49,7 @@ typedef struct glia_layer_kind {
     const char *const *examples; /* Ends with NULL. The first is shown in errors; tests run all. */
     bool training_only;          /* Outside training it is the identity, and is skipped. */
     bool is_affine;              /* Its sums are in W + b. */
+    bool has_centres;            /* Its weights are points among the inputs, and so never decay. */
     bool is_fixed;               /* Training leaves its parameters as they start. */
 
     /* Reads the fields and layer->in, and fills in the rest of the layer but for its tensors'
@@ -56,17 +58,23 @@ typedef struct glia_layer_kind {
     void (*initialise)(const glia_layer *layer, float *parameters,
                        glia_start *start); /* Or NULL. */
     void (*forward)(const glia_layer *layer, const glia_layer_pass *pass);
-    void (*backward)(const glia_layer *layer, const glia_layer_pass *pass);
+    void (*backward)(const glia_layer *layer, const glia_layer_pass *pass); /* NULL for a map. */
 } glia_layer_kind;
 
-typedef enum glia_tensor_role { GLIA_WEIGHTS, GLIA_BIASES, GLIA_TENSOR_ROLES } glia_tensor_role;
+/* Facts are worked out after training, and no optimiser touches them. */
+typedef enum glia_tensor_role {
+    GLIA_WEIGHTS,
+    GLIA_BIASES,
+    GLIA_FACTS,
+    GLIA_TENSOR_ROLES
+} glia_tensor_role;
 
 struct glia_layer {
     const glia_layer_kind *kind;
     char text[64]; /* Its entry in a layer list, with every default spelt out. */
     glia_shape in, out;
     glia_tensor tensors[GLIA_TENSOR_ROLES]; /* Those that it lacks are empty. */
-    size_t scratch;
+    size_t scratch, workspace, training_workspace;
 
     glia_activation activation;
     /* The activation if it is pointwise, else the identity. Whoever writes this layer's deltas
@@ -74,8 +82,9 @@ struct glia_layer {
     glia_pointwise function;
 
     union {
-        size_t pieces; /* Maxout. */
-        float rate;    /* Dropout, and the deviation of noise. */
+        size_t pieces;  /* Maxout. */
+        float rate;     /* Dropout, and the deviation of noise. */
+        glia_grid grid; /* A map. */
     } setting;
 };
 
@@ -85,6 +94,8 @@ const glia_layer_kind *glia_layer_kind_at(size_t index);
 /* Plans a layer from one entry of a layer list, such as "dropout:0.2". */
 bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_output,
                      bool textbook, glia_error *error);
+
+void glia_fill_uniformly(glia_tensor tensor, float *parameters, double range, glia_start *start);
 
 static inline bool glia_layer_learns(const glia_layer *layer) {
     return layer->tensors[GLIA_WEIGHTS].rows > 0 && !layer->kind->is_fixed;
@@ -101,6 +112,6 @@ static inline bool glia_layer_is_pointwise(const glia_layer *layer) {
 }
 
 extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_dropout_layer,
-    glia_noise_layer;
+    glia_noise_layer, glia_radial_layer, glia_map_layer;
 
 #endif

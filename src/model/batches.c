@@ -14,11 +14,12 @@ typedef struct batch_job {
 } batch_job;
 
 /* Threads take whole batches if there are enough to go round, or if the layers are too small to
- * share. Otherwise they share each product. */
+ * share, or are a map, whose search cannot be shared. Otherwise they share each product. */
 static size_t batch_threads(const glia_engine *engine, const glia_network *network, size_t rows,
                             size_t capacity) {
     const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->size));
-    const bool enough = network->size <= SMALL_NETWORK || rows / capacity >= 4 * threads;
+    const bool enough = network->size <= SMALL_NETWORK ||
+                        network->layers->kind == &glia_map_layer || rows / capacity >= 4 * threads;
     return enough && threads > 1 ? glia_pool_threads(engine->pool) : 1;
 }
 

@@ -14,23 +14,8 @@ bool glia_model_has_coefficients(const glia_model *model) {
     for (size_t i = 0; i + 1 < network->layer_count; i++)
         if (!network->layers[i].kind->training_only)
             return false;
-    return glia_network_output(network)->activation != GLIA_MAXOUT;
-}
-
-/* One for each feature. */
-static glia_term *list_terms(const glia_side *side, glia_arena *arena, glia_error *error) {
-    glia_term *terms = glia_allocate(arena, side->features, sizeof *terms, error);
-    for (size_t i = 0; terms && i < side->field_count; i++) {
-        const glia_field *field = &side->fields[i];
-        const size_t categories = field->categories.count;
-        for (size_t j = 0; j < field->features; j++)
-            terms[field->first_feature + j] = (glia_term){
-                field->first_column + (categories ? 0 : j), field->name,
-                categories
-                    ? glia_dictionary_words(&field->categories)[categories - field->features + j]
-                    : NULL};
-    }
-    return terms;
+    return glia_network_output(network)->kind->is_affine &&
+           glia_network_output(network)->activation != GLIA_MAXOUT;
 }
 
 /* What rounding leaves of a weight that is zero on paper is left out. */
@@ -68,8 +53,8 @@ static bool fill(coefficient_set *set, const glia_model *model, glia_error *erro
     double *numbers = glia_allocate(&set->arena, (inputs + 1) * outputs, sizeof *numbers, error);
     set->shown = (glia_coefficients){inputs,
                                      outputs,
-                                     list_terms(&schema->inputs, &set->arena, error),
-                                     list_terms(&schema->targets, &set->arena, error),
+                                     glia_side_terms(&schema->inputs, &set->arena, error),
+                                     glia_side_terms(&schema->targets, &set->arena, error),
                                      NULL,
                                      numbers};
     if (!numbers || !set->shown.inputs || !set->shown.outputs)
@@ -98,9 +83,7 @@ glia_coefficients *glia_model_coefficients(const glia_model *model, glia_error *
 }
 
 void glia_coefficients_free(glia_coefficients *coefficients) {
-    if (coefficients)
-        glia_arena_free(
-            (glia_arena *)(void *)((char *)coefficients - offsetof(coefficient_set, shown)));
+    glia_free_shown(coefficients, offsetof(coefficient_set, shown));
 }
 
 static bool same_text(const char *a, const char *b) {

@@ -43,6 +43,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .task = schema->task,
                              .has_probabilities = glia_schema_has_probabilities(schema),
                              .has_coefficients = glia_model_has_coefficients(model),
+                             .is_map = glia_model_is_map(model),
                              .inputs = schema->inputs.columns,
                              .targets = schema->targets.columns,
                              .outputs = glia_schema_outputs(schema),
@@ -54,6 +55,8 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .epochs = history->epoch_count,
                              .best_epoch = history->best_epoch,
                              .mistakes = history->mistakes,
+                             .quantization_error = history->quantization_error,
+                             .topographic_error = history->topographic_error,
                              .history = history->epochs,
                              .setting_count = history->setting_count,
                              .settings = history->settings};

@@ -10,7 +10,8 @@ typedef struct glia_history {
     glia_arena arena;
     glia_stop stop;
     size_t training_rows, validation_rows, best_epoch;
-    size_t mistakes; /* GLIA_AUTO if they were not counted. */
+    size_t mistakes;                              /* GLIA_AUTO if they were not counted. */
+    double quantization_error, topographic_error; /* NaN but for a map. */
     glia_epoch *epochs;
     size_t epoch_count;
     glia_setting *settings;
@@ -28,7 +29,10 @@ struct glia_model {
 glia_model *glia_model_empty(glia_context *context, glia_error *error);
 
 static inline glia_history glia_history_empty(glia_context *context) {
-    return (glia_history){.arena.context = context, .mistakes = GLIA_AUTO};
+    return (glia_history){.arena.context = context,
+                          .mistakes = GLIA_AUTO,
+                          .quantization_error = NAN,
+                          .topographic_error = NAN};
 }
 
 /* Tells the schema how the last layer's outputs are to be read. */
@@ -36,6 +40,13 @@ void glia_model_link_output(glia_model *model);
 
 /* Fails unless the model can be cut into an encoder and a decoder. */
 bool glia_model_check_code(const glia_model *model, glia_error *error);
+
+static inline bool glia_model_is_map(const glia_model *model) {
+    return model->network.layers->kind == &glia_map_layer;
+}
+
+/* The layer whose centres lie among the encoded rows, or NULL. */
+const glia_layer *glia_model_centres(const glia_model *model);
 
 /* Whether it is one layer of sums, with nothing before it outside training. */
 bool glia_model_has_coefficients(const glia_model *model);

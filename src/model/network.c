@@ -24,6 +24,11 @@ bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax of one unit is always 1; use sigmoid");
 }
 
+static bool check_follows(const glia_layer *layer, glia_error *error) {
+    return layer->kind->backward ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "no layer can come before it");
+}
+
 bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
                        bool textbook, glia_error *error) {
     size_t count = 0;
@@ -40,7 +45,8 @@ bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, 
         const bool is_output = i + 1 == count;
         if (!glia_layer_plan(layer, entry, in, is_output, textbook, error) ||
             !place_tensors(network, layer, error) ||
-            (is_output && !glia_network_check_output(layer, error))) {
+            (is_output && !glia_network_check_output(layer, error)) ||
+            (i > 0 && !check_follows(layer, error))) {
             glia_error_locate(error, "layer %zu, \"%.*s\"", i + 1, GLIA_QUOTE(entry));
             return false;
         }

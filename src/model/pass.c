@@ -19,7 +19,11 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
         }
         if (layer->kind->training_only && use == GLIA_PASS_PREDICTS)
             continue;
-        if (!glia_matrix_new(&step->out, arena, capacity, outputs, error) ||
+        const size_t floats =
+            layer->workspace + (use == GLIA_PASS_TRAINS ? layer->training_workspace : 0);
+        step->workspace = floats ? glia_allocate(arena, floats, sizeof(float), error) : NULL;
+        if ((floats && !step->workspace) ||
+            !glia_matrix_new(&step->out, arena, capacity, outputs, error) ||
             (layer->scratch &&
              !glia_matrix_new(&step->scratch, arena, capacity, layer->scratch, error)) ||
             (use == GLIA_PASS_TRAINS &&

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "data/decode.h"
 #include "data/surprises.h"
+#include "layers/map.h"
 #include "model/batches.h"
 
 typedef struct prediction_job {
@@ -14,6 +15,8 @@ typedef struct prediction_job {
     double *class_values; /* Each class's label as a number, or NaN. */
     bool *overflowed;     /* For each row. */
     double *errors;
+    glia_place *places;
+    const glia_network *network;
     glia_binding inputs;
 } prediction_job;
 
@@ -48,6 +51,9 @@ static void decode_batch(void *user, size_t first, glia_matrix outputs) {
         job->overflowed[row] = overflowed;
         if (job->errors)
             job->errors[row] = glia_reconstruction_error(&job->inputs, NULL, row, output);
+        if (job->places)
+            job->places[row] =
+                glia_map_place(job->network->layers, job->network->parameters, output);
         if (job->values)
             decode_targets(job, row, output);
     }
@@ -134,20 +140,21 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
 static bool check_probabilities(const glia_model *model, glia_error *error) {
     return glia_schema_has_probabilities(&model->schema) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the model has no probabilities, as %s",
-                     model->schema.task == GLIA_RECONSTRUCTION ? "it reconstructs rows"
-                     : model->schema.task == GLIA_REGRESSION
-                         ? "it predicts numbers"
+                     model->schema.task != GLIA_CLASSIFICATION
+                         ? "it predicts no classes"
                          : "its output is not softmax, sigmoid or tanh");
 }
 
 static bool prepare(prediction_job *job, size_t rows, glia_wish wish, glia_error *error) {
     glia_arena *arena = &job->set->arena;
     const glia_schema *schema = job->set->schema;
-    if (schema->mirrors) {
-        job->errors = glia_allocate(arena, rows, sizeof(double), error);
-        if (!job->errors || wish == GLIA_WISH_ERRORS_ALONE)
-            return job->errors != NULL;
-    }
+    const bool is_map = job->network->layers->kind == &glia_map_layer;
+    job->errors = schema->mirrors ? glia_allocate(arena, rows, sizeof *job->errors, error) : NULL;
+    job->places = is_map ? glia_allocate(arena, rows, sizeof *job->places, error) : NULL;
+    if ((schema->mirrors && !job->errors) || (is_map && !job->places))
+        return false;
+    if (wish == GLIA_WISH_NO_VALUES)
+        return true;
     job->values =
         glia_allocate(arena, glia_times(rows, schema->targets.columns), sizeof(double), error);
     return job->values && (!schema->targets.categories ||
@@ -165,6 +172,9 @@ glia_predictions *glia_predict(const glia_model *model, const glia_data *data, g
         return NULL;
     const glia_side *targets = &model->schema.targets;
     job.set->schema = &model->schema;
+    job.set->has_clusters = glia_model_is_map(model) &&
+                            glia_map_has_clusters(model->network.layers, model->network.parameters);
+    job.network = &model->network;
     const glia_float_mode callers = glia_float_mode_enter();
     const bool ok =
         prepare(&job, data->rows, wish, error) && run_model(&job, &scratch, model, data, error);
@@ -172,7 +182,7 @@ glia_predictions *glia_predict(const glia_model *model, const glia_data *data, g
     glia_arena_free(&scratch);
     job.set->shown =
         (glia_predictions){data->rows,          targets->columns,  job.values, job.labels,
-                           targets->categories, job.probabilities, job.errors};
+                           targets->categories, job.probabilities, job.errors, job.places};
     if (ok)
         return &job.set->shown;
     glia_arena_free(&job.set->arena);
@@ -190,8 +200,5 @@ glia_predictions *glia_model_predict_probabilities(const glia_model *model, cons
 }
 
 void glia_predictions_free(glia_predictions *predictions) {
-    if (!predictions)
-        return;
-    glia_arena arena = glia_prediction_set_of(predictions)->arena;
-    glia_arena_free(&arena);
+    glia_free_shown(predictions, offsetof(glia_prediction_set, shown));
 }

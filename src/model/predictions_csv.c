@@ -64,6 +64,8 @@ static void put_header(csv_out out, const glia_prediction_set *set) {
         fputs("reconstruction_error,", out.stream);
     for (size_t i = 0; i < targets->columns; i++)
         put_heading(out, targets, i, NULL);
+    if (set->shown.places)
+        fputs(set->has_clusters ? ",unit,x,y,distance,cluster" : ",unit,x,y,distance", out.stream);
     for (size_t i = 0; set->shown.probabilities && i < targets->columns; i++) {
         const glia_column target = glia_side_column(targets, i);
         for (size_t k = 0; k < target.category_count; k++)
@@ -88,6 +90,15 @@ static int digits_of(const glia_side *targets, size_t column) {
     return digits;
 }
 
+static void put_place(csv_out out, glia_place place, bool has_clusters) {
+    const double cells[] = {(double)place.unit, (double)place.x, (double)place.y, place.distance,
+                            (double)place.cluster};
+    for (size_t i = 0; i < GLIA_COUNT(cells) - !has_clusters; i++) {
+        putc_unlocked(',', out.stream);
+        put_number(out, cells[i], 7);
+    }
+}
+
 static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
     const glia_predictions *shown = &set->shown;
     if (shown->errors && !isnan(shown->errors[row]))
@@ -101,6 +112,8 @@ static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
         else
             put_number(out, shown->values[at], digits_of(&set->schema->targets, i));
     }
+    if (shown->places)
+        put_place(out, shown->places[row], set->has_clusters);
     for (size_t k = 0; shown->probabilities && k < shown->classes; k++) {
         putc_unlocked(',', out.stream);
         put_number(out, (double)shown->probabilities[row * shown->classes + k], 6);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "data/decode.h"
+#include "layers/map.h"
 
 struct glia_runner {
     glia_arena arena;
@@ -79,6 +80,17 @@ double glia_runner_error(glia_runner *runner, const float *inputs) {
         glia_reconstruction_error(&runner->inputs, inputs, 0, run_network(runner, inputs));
     glia_float_mode_set(callers);
     return result;
+}
+
+glia_place glia_runner_place(glia_runner *runner, const float *inputs) {
+    const glia_network *network = &runner->model->network;
+    if (!glia_model_is_map(runner->model))
+        return (glia_place){0};
+    const glia_float_mode callers = glia_float_mode_enter();
+    const glia_place place =
+        glia_map_place(network->layers, network->parameters, run_network(runner, inputs));
+    glia_float_mode_set(callers);
+    return place;
 }
 
 typedef struct destination {

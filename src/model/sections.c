@@ -3,6 +3,7 @@
 #include "model/file.h"
 
 #include "base/bounds.h"
+#include "layers/map.h"
 
 enum { LEAST_TEXT = 8, LEAST_FIELD = 5 * 8, SCALING_SIZE = 3 * 8, EPOCH_SIZE = 2 * 8 };
 
@@ -97,15 +98,15 @@ static bool are_targets_sound(const glia_schema *schema) {
             return false;
     }
     return schema->task == GLIA_RECONSTRUCTION ||
-           (!schema->mirrors &&
-            schema->task == (targets->categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION));
+           (!schema->mirrors && schema->task != GLIA_TASK_AUTO &&
+            (schema->task == GLIA_CLASSIFICATION) == (targets->categories > 0));
 }
 
 static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model,
                         glia_error *error) {
     glia_schema *schema = &model->schema;
     if (version >= 2) {
-        schema->task = (glia_task)glia_get_size(reader, GLIA_RECONSTRUCTION);
+        schema->task = (glia_task)glia_get_size(reader, GLIA_CLUSTERING);
         schema->mirrors = glia_get_size(reader, 1);
     }
     if (schema->mirrors)
@@ -162,7 +163,11 @@ static bool get_network(glia_reader *reader, uint64_t version, glia_model *model
     }
     const glia_layer *output = glia_network_output(network);
     glia_model_link_output(model);
-    if (!glia_expect(reader, glia_shape_size(output->out) == schema->targets.features &&
+    const bool is_map = glia_model_is_map(model);
+    if (!glia_expect(reader, (is_map ? glia_map_answers(output) : glia_shape_size(output->out)) ==
+                                     schema->targets.features &&
+                                 (is_map ? schema->task != GLIA_RECONSTRUCTION
+                                         : schema->task != GLIA_CLUSTERING) &&
                                  network->parameter_count == reader->left / sizeof(float)))
         return false;
     network->parameters = glia_network_new_array(network, &model->arena, error);
@@ -183,6 +188,8 @@ static void put_history(glia_writer *writer, const glia_model *model) {
     }
     glia_put_size(writer, history->best_epoch);
     glia_put_size(writer, history->mistakes == GLIA_AUTO ? 0 : history->mistakes + 1);
+    glia_put_double(writer, history->quantization_error);
+    glia_put_double(writer, history->topographic_error);
     glia_put_size(writer, history->setting_count);
     for (size_t i = 0; i < history->setting_count; i++) {
         glia_put_text(writer, history->settings[i].name);
@@ -208,6 +215,10 @@ static bool get_history(glia_reader *reader, uint64_t version, glia_model *model
     history->best_epoch = glia_get_size(reader, history->epoch_count);
     const size_t counted = version >= 2 ? glia_get_size(reader, history->training_rows + 1) : 0;
     history->mistakes = counted ? counted - 1 : GLIA_AUTO;
+    if (version >= 2) {
+        history->quantization_error = glia_get_double(reader);
+        history->topographic_error = glia_get_double(reader);
+    }
     history->setting_count = glia_get_count(reader, 2 * (size_t)LEAST_TEXT);
     history->settings = glia_allocate(arena, history->setting_count, sizeof(glia_setting), error);
     for (size_t i = 0; history->settings && i < history->setting_count; i++) {

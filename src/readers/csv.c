@@ -42,6 +42,7 @@ static bool convert_encoding(glia_source *source, const char *encoding, glia_err
     utf8.size = utf8.capacity - out_left;
     glia_buffer_release(&source->content);
     source->content = utf8;
+    source->can_rewind = false;
     return true;
 }
 
@@ -132,8 +133,35 @@ static void read_line(csv_table *table, double *values) {
     }
 }
 
+static bool is_text(const glia_csv_column *column) {
+    return column->words > 0 || column->wanted >= GLIA_WANT_TEXT;
+}
+
+/* Whether the cells' text is needed again, for their words or for a message. */
+static bool needs_text(const csv_table *table) {
+    for (const glia_csv_column *column = table->columns; column < table->columns + table->width;
+         column++)
+        if (is_text(column) || column->infinity.line || (column->grouped.line && !column->decimals))
+            return true;
+    return false;
+}
+
+/* A large table of numbers takes the place of its text as it is read, and not twice the memory. */
+static void forget_text(const csv_table *table, const glia_csv_cursor *cursor, size_t *first_end) {
+    glia_source *source = &table->reading->source;
+    const size_t done = (size_t)(cursor->at - source->content.bytes);
+    *first_end = table->lines == 0 ? done : *first_end;
+    if (table->lines % (1 + 4096 / table->width) == 0 && !needs_text(table))
+        glia_source_forget(source, *first_end, done);
+}
+
+static bool recall_text(const csv_table *table, glia_error *error) {
+    return !needs_text(table) || glia_source_recall(&table->reading->source, error);
+}
+
 static bool read_numbers(csv_table *table, glia_error *error) {
     const size_t line_size = table->width * sizeof(double);
+    size_t first_end = 0;
     for (glia_csv_cursor cursor = table->start; next_record(table, &cursor, error);
          table->lines++) {
         if (table->record.count == 0)
@@ -143,6 +171,7 @@ static bool read_numbers(csv_table *table, glia_error *error) {
         table->cells.size += line_size;
         table->last_line = table->record.line;
         read_line(table, line_cells(table, table->lines));
+        forget_text(table, &cursor, &first_end);
     }
     return false;
 }
@@ -193,10 +222,6 @@ static void drop_totals(csv_table *table, size_t first) {
             table->columns[i].words = 0;
 }
 
-static bool is_text(const glia_csv_column *column) {
-    return column->words > 0 || column->wanted >= GLIA_WANT_TEXT;
-}
-
 static bool read_word(csv_table *table, size_t column, double *value, glia_error *error) {
     const char *missing = table->reading->data->missing;
     const glia_span word =
@@ -235,7 +260,8 @@ static bool judge_columns(csv_table *table, glia_error *error) {
 bool glia_read_csv(glia_reading *reading, glia_error *error) {
     csv_table table = {
         .reading = reading, .cells.arena = &reading->data->arena, .room.arena = &reading->scratch};
-    if (!load_text(&table, error) || !measure(&table, error) || !read_numbers(&table, error))
+    if (!load_text(&table, error) || !measure(&table, error) || !read_numbers(&table, error) ||
+        !recall_text(&table, error))
         return false;
     if (table.record.skipped > 0)
         glia_note(reading->scratch.context, "%s: skipping %zu row%s of empty cells",
@@ -258,7 +284,8 @@ bool glia_read_csv(glia_reading *reading, glia_error *error) {
     const bool ok = (!has_header || read_names(&table, error)) &&
                     glia_data_add(reading->data, block, table.lines - has_header, error) &&
                     glia_csv_want(reading, table.columns, table.width, error) &&
-                    read_words(&table, has_header, error) && judge_columns(&table, error);
+                    recall_text(&table, error) && read_words(&table, has_header, error) &&
+                    judge_columns(&table, error);
     glia_buffer_release(&reading->source.content);
     return ok;
 }

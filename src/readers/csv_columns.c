@@ -69,7 +69,7 @@ bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count
     glia_column_list text;
     if (schema) {
         want_side(reading, &schema->inputs, columns, count);
-        if (schema->task != GLIA_RECONSTRUCTION)
+        if (glia_schema_has_targets(schema))
             want_side(reading, &schema->targets, columns, count);
     }
     /* A listed column may be in the file of labels, which is read second. */

@@ -11,11 +11,11 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 
 glia_model *glia_fit_adaline(const glia_data *data, const glia_options *options,
                              glia_error *error) {
-    static const glia_recipe recipe = {"adaline",
-                                       "an ADALINE",
-                                       GLIA_OPTIONS_FIT | GLIA_OPTIONS_PENALTY,
-                                       {GLIA_CLASSIFICATION},
-                                       choose,
-                                       glia_default_safe_rate};
+    static const glia_recipe recipe = {.kind = "adaline",
+                                       .subject = "an ADALINE",
+                                       .option_groups = GLIA_OPTIONS_FIT | GLIA_OPTIONS_PENALTY,
+                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .choose = choose,
+                                       .design = glia_default_safe_rate};
     return glia_fit(&recipe, data, options, error);
 }

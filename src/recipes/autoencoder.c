@@ -48,8 +48,11 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
 
 glia_model *glia_fit_autoencoder(const glia_data *data, const glia_options *options,
                                  glia_error *error) {
-    static const glia_recipe recipe = {
-        "autoencoder",         "an autoencoder", GLIA_OPTIONS_NETWORK | GLIA_OPTIONS_NOISE,
-        {GLIA_RECONSTRUCTION}, choose,           design};
+    static const glia_recipe recipe = {.kind = "autoencoder",
+                                       .subject = "an autoencoder",
+                                       .option_groups = GLIA_OPTIONS_NETWORK | GLIA_OPTIONS_NOISE,
+                                       .tasks = GLIA_TASK(GLIA_RECONSTRUCTION),
+                                       .choose = choose,
+                                       .design = design};
     return glia_fit(&recipe, data, options, error);
 }

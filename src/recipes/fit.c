@@ -4,19 +4,19 @@
 #include "data/categories.h"
 #include "data/infer.h"
 #include "layers/activation.h"
+#include "train/centres.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
 #include "train/least_squares.h"
 #include "train/options.h"
 
-bool glia_choose_rows(glia_training *training, glia_arena *scratch, glia_error *error) {
+bool glia_choose_rows(glia_training *training, glia_arena *scratch, bool loops, glia_error *error) {
     glia_options *options = &training->options;
     glia_examples *examples = &training->examples;
     const glia_schema *schema = &training->model->schema;
     return glia_examples_select(examples, scratch, schema, training->data, error) &&
            glia_examples_weigh(examples, scratch, training->data, options, true, error) &&
-           (options->solver == GLIA_SOLVER_LEAST_SQUARES ||
-            glia_resolve_loop(options, examples->count, error)) &&
+           (!loops || glia_resolve_loop(options, examples->count, error)) &&
            (!(options->validation > 0) ||
             glia_examples_split(examples, &training->validation, scratch, options->validation,
                                 options->seed, error));
@@ -43,24 +43,28 @@ bool glia_bind_rows(glia_training *training, glia_arena *scratch, glia_remarks r
     return true;
 }
 
-static bool choose_task(const glia_recipe *recipe, glia_options *options, glia_error *error) {
-    const glia_task *tasks = recipe->tasks;
-    if (options->task == GLIA_TASK_AUTO && tasks[1] != GLIA_REGRESSION)
-        options->task = tasks[0];
-    if (options->task != GLIA_TASK_AUTO && options->task != tasks[0] && options->task != tasks[1])
+static bool choose_task(const glia_recipe *recipe, const glia_data *data, glia_options *options,
+                        glia_error *error) {
+    const bool is_open = options->task == GLIA_TASK_AUTO;
+    if (is_open && (recipe->tasks & GLIA_SUPERVISED) != GLIA_SUPERVISED)
+        options->task = (glia_task)__builtin_ctz(recipe->tasks);
+    if (is_open && recipe->tasks & GLIA_TASK(GLIA_CLUSTERING) && !options->target &&
+        data->target_columns == 0)
+        options->task = GLIA_CLUSTERING;
+    if (!is_open && !(recipe->tasks & GLIA_TASK(options->task)))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "that --task does not apply to %s; choose another --model",
                          recipe->subject);
-    return options->task != GLIA_RECONSTRUCTION || !options->target ||
+    return options->task < GLIA_RECONSTRUCTION || !options->target ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                     "--target does not apply to a reconstruction, whose targets are its inputs; "
-                     "leave columns out with --ignore");
+                     "--target does not apply to a task that learns from the inputs alone; leave "
+                     "columns out with --ignore");
 }
 
 /* A model of classes makes them of any numbers. */
 static bool check_classes(const glia_recipe *recipe, const glia_inference *job, glia_error *error) {
     const glia_field *field = job->schema->targets.fields;
-    return recipe->tasks[1] == GLIA_REGRESSION || !field ||
+    return recipe->tasks & GLIA_TASK(GLIA_REGRESSION) || !field ||
            !glia_hardly_repeats(field->categories.count, job->data->rows) ||
            GLIA_FAIL(error, GLIA_ERROR_DATA,
                      "%s: the target, %s, has %zu values in %zu rows, but %s takes classes; for a "
@@ -74,13 +78,16 @@ static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, gl
                         glia_options *options, glia_error *error) {
     glia_schema *schema = job->schema;
     const bool is_asked = options->task != GLIA_TASK_AUTO;
-    if (!choose_task(recipe, options, error) ||
+    if (!choose_task(recipe, job->data, options, error) ||
         !glia_choose_roles(roles, job->scratch, job->data, options, error))
         return false;
     schema->source_columns = job->data->columns - job->data->target_columns;
     schema->task = options->task;
     schema->mirrors = options->task == GLIA_RECONSTRUCTION;
-    if ((!schema->mirrors && !glia_infer_targets(job, roles->targets, options->task, error)) ||
+    if ((options->task == GLIA_CLUSTERING &&
+         !glia_side_of_numbers(&schema->targets, job->arena, schema->source_columns, 1, error)) ||
+        (options->task < GLIA_RECONSTRUCTION &&
+         !glia_infer_targets(job, roles->targets, options->task, error)) ||
         (!is_asked && !check_classes(recipe, job, error)) ||
         !recipe->choose(options, schema, error))
         return false;
@@ -101,7 +108,10 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
     if (training->data->rows == 0)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no rows", training->data->name);
     if (!fit_targets(recipe, &job, &roles, options, error) ||
-        !glia_choose_rows(training, scratch, error))
+        !glia_choose_rows(training, scratch,
+                          options->solver != GLIA_SOLVER_LEAST_SQUARES &&
+                              !(recipe->option_groups & GLIA_OPTIONS_MAP),
+                          error))
         return false;
     const glia_examples *examples = &training->examples;
     const glia_row_list rows = {examples->rows, examples->count};
@@ -130,12 +140,34 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
         glia_format(first, sizeof first, "association:%zu,", options->associations);
     glia_format(list, size, "%s%.*s%s%zu:%.*s", first, (int)hidden.length, hidden.start,
                 hidden.length ? "," : "", model->schema.targets.features, GLIA_QUOTE(output));
-    if (!glia_build_network(model, glia_schema_feature_shape(&model->schema), glia_span_of(list),
+    return glia_build_layers(model, list, options, error) &&
+           (!model->schema.mirrors || options->output == GLIA_BIPOLAR_STEP ||
+            glia_model_check_code(model, error));
+}
+
+bool glia_build_layers(glia_model *model, const char *layers, const glia_options *options,
+                       glia_error *error) {
+    glia_side_settle(&model->schema.inputs);
+    glia_side_settle(&model->schema.targets);
+    if (!glia_build_network(model, glia_schema_feature_shape(&model->schema), glia_span_of(layers),
                             options, error))
         return false;
     glia_model_link_output(model);
-    return !model->schema.mirrors || options->output == GLIA_BIPOLAR_STEP ||
-           glia_model_check_code(model, error);
+    return true;
+}
+
+void glia_centre_inputs(const glia_training *training) {
+    const glia_examples *examples = &training->examples;
+    if (glia_is_textbook(&training->options) || training->model->schema.mirrors)
+        return;
+    glia_centre_far_columns(&examples->inputs, (glia_row_list){examples->rows, examples->count});
+    glia_side_settle(&training->model->schema.inputs);
+}
+
+glia_activation glia_usual_output(const glia_schema *schema) {
+    if (schema->task != GLIA_CLASSIFICATION)
+        return GLIA_IDENTITY;
+    return schema->targets.fields[0].categories.count > 2 ? GLIA_SOFTMAX : GLIA_SIGMOID;
 }
 
 bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
@@ -149,13 +181,16 @@ bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
 static bool learn(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
     glia_model *model = training->model;
-    glia_side_settle(&model->schema.inputs);
-    glia_side_settle(&model->schema.targets);
     if (options->solver == GLIA_SOLVER_LEAST_SQUARES)
         return build_network(model, options, scratch, error) &&
                glia_solve_least_squares(training, error);
-    return glia_resolve_descent(options, &model->schema, error) &&
-           glia_resolve_start(options, error) && build_network(model, options, scratch, error) &&
+    if (!glia_resolve_descent(options, &model->schema, error) ||
+        !glia_resolve_start(options, error) || !build_network(model, options, scratch, error))
+        return false;
+    if (glia_model_centres(model))
+        glia_centre_inputs(training);
+    return glia_place_radial_layers(&model->network, &training->examples, options->seed,
+                                    scratch->context, error) &&
            glia_train(training, error);
 }
 
@@ -175,7 +210,7 @@ glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const gli
     const bool ok = glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
                     fit_schema(recipe, &training, &scratch, error) &&
                     (!recipe->design || recipe->design(&training, &scratch, error)) &&
-                    learn(&training, &scratch, error);
+                    (recipe->learn ? recipe->learn : learn)(&training, &scratch, error);
     glia_float_mode_set(training.callers_mode);
     glia_model_free(training.resumed.model);
     glia_arena_free(&scratch);

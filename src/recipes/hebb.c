@@ -63,8 +63,12 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
 }
 
 glia_model *glia_fit_hebb(const glia_data *data, const glia_options *options, glia_error *error) {
-    static const glia_recipe recipe = {"hebb",           "Hebb's rule",
-                                       GLIA_OPTIONS_FIT, {GLIA_CLASSIFICATION, GLIA_RECONSTRUCTION},
-                                       choose,           design};
+    static const glia_recipe recipe = {.kind = "hebb",
+                                       .subject = "Hebb's rule",
+                                       .option_groups = GLIA_OPTIONS_FIT,
+                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION) |
+                                                GLIA_TASK(GLIA_RECONSTRUCTION),
+                                       .choose = choose,
+                                       .design = design};
     return glia_fit(&recipe, data, options, error);
 }

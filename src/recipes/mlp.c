@@ -11,9 +11,7 @@ static glia_activation output_for(const glia_options *options, const glia_schema
         return GLIA_BIPOLAR_STEP;
     if (options->loss == GLIA_LOSS_BINARY || glia_is_textbook(options))
         return GLIA_SIGMOID;
-    if (schema->task == GLIA_REGRESSION)
-        return GLIA_IDENTITY;
-    return schema->targets.fields[0].categories.count > 2 ? GLIA_SOFTMAX : GLIA_SIGMOID;
+    return glia_usual_output(schema);
 }
 
 static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
@@ -31,8 +29,10 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 }
 
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error) {
-    static const glia_recipe recipe = {
-        "mlp",  "an MLP", GLIA_OPTIONS_NETWORK, {GLIA_CLASSIFICATION, GLIA_REGRESSION},
-        choose, NULL};
+    static const glia_recipe recipe = {.kind = "mlp",
+                                       .subject = "an MLP",
+                                       .option_groups = GLIA_OPTIONS_NETWORK,
+                                       .tasks = GLIA_SUPERVISED,
+                                       .choose = choose};
     return glia_fit(&recipe, data, options, error);
 }

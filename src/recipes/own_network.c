@@ -16,6 +16,8 @@ static bool build(glia_model *model, size_t inputs, const char *layers, const gl
                             error) ||
         !glia_side_of_numbers(&schema->inputs, &model->arena, 0, inputs, error))
         return false;
+    if (glia_model_is_map(model))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map is made by glia_fit_som");
     const glia_layer *output = glia_network_output(&model->network);
     if (!glia_side_of_numbers(&schema->targets, &model->arena, inputs, glia_shape_size(output->out),
                               error))
@@ -45,9 +47,30 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
     return NULL;
 }
 
+static bool resolve(glia_training *training, const glia_model *model, const glia_options *given,
+                    glia_arena *scratch, glia_error *error) {
+    const bool is_map = glia_model_is_map(model);
+    const unsigned groups = is_map
+                                ? (GLIA_OPTIONS_LOOP & ~GLIA_OPTIONS_VALIDATION) |
+                                      GLIA_OPTIONS_MAP | GLIA_OPTIONS_SOLVER
+                                : GLIA_OPTIONS_DESCENT | GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_LOOP;
+    glia_options *options = &training->options;
+    if (!glia_options_accept(options, given, groups, "glia_model_train", error) ||
+        !glia_checkpoint_open(&training->resumed, scratch, options, error))
+        return false;
+    if (!is_map)
+        return glia_options_inherit(options, &model->history, error) &&
+               glia_resolve_descent(options, &model->schema, error) &&
+               glia_choose_rows(training, scratch, true, error);
+    options->validation = 0;
+    return glia_options_inherit_map(options, &model->history, error) &&
+           glia_choose_rows(training, scratch, false, error) &&
+           glia_resolve_map(options, &model->network.layers->setting.grid, training->examples.count,
+                            error);
+}
+
 bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
                       glia_error *error) {
-    const unsigned groups = GLIA_OPTIONS_DESCENT | GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_LOOP;
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
         return false;
     /* A draft takes the training, so that a failure leaves the model alone. */
@@ -61,14 +84,9 @@ bool glia_model_train(glia_model *model, const glia_data *data, const glia_optio
         return false;
     memcpy(draft.network.parameters, model->network.parameters, size);
     training.callers_mode = glia_float_mode_enter();
-    const bool ok =
-        glia_options_accept(&training.options, options, groups, "glia_model_train", error) &&
-        glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
-        glia_options_inherit(&training.options, &model->history, error) &&
-        glia_resolve_descent(&training.options, &model->schema, error) &&
-        glia_choose_rows(&training, &scratch, error) &&
-        glia_bind_rows(&training, &scratch, GLIA_NOTE_UNKNOWN, error) &&
-        glia_train(&training, error);
+    const bool ok = resolve(&training, model, options, &scratch, error) &&
+                    glia_bind_rows(&training, &scratch, GLIA_NOTE_UNKNOWN, error) &&
+                    glia_train(&training, error);
     glia_float_mode_set(training.callers_mode);
     glia_arena_free(ok ? &model->history.arena : &draft.history.arena);
     if (ok) {

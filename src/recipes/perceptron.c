@@ -26,12 +26,12 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 
 glia_model *glia_fit_perceptron(const glia_data *data, const glia_options *options,
                                 glia_error *error) {
-    static const glia_recipe recipe = {"perceptron",
-                                       "a perceptron",
-                                       GLIA_OPTIONS_FIT | GLIA_OPTIONS_OUTPUT |
-                                           GLIA_OPTIONS_MULTICLASS | GLIA_OPTIONS_PERCEPTRON,
-                                       {GLIA_CLASSIFICATION},
-                                       choose,
-                                       NULL};
+    static const glia_recipe recipe = {.kind = "perceptron",
+                                       .subject = "a perceptron",
+                                       .option_groups = GLIA_OPTIONS_FIT | GLIA_OPTIONS_OUTPUT |
+                                                        GLIA_OPTIONS_MULTICLASS |
+                                                        GLIA_OPTIONS_PERCEPTRON,
+                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .choose = choose};
     return glia_fit(&recipe, data, options, error);
 }

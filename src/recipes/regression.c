@@ -14,7 +14,8 @@ static glia_solver usual_solver(const glia_options *options, bool is_linear) {
         return GLIA_SOLVER_LBFGS;
     if (glia_is_textbook(options) || glia_options_has(options, STEPPING | GLIA_OPTIONS_OPTIMIZER))
         return GLIA_SOLVER_SGD;
-    const bool iterates = glia_options_has(options, GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_START) ||
+    const bool iterates = glia_options_has(options, GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_VALIDATION |
+                                                        GLIA_OPTIONS_START) ||
                           options->loss > GLIA_LOSS_SQUARED || !isnan(options->huber_delta);
     return is_linear && !iterates ? GLIA_SOLVER_LEAST_SQUARES : GLIA_SOLVER_LBFGS;
 }
@@ -32,6 +33,8 @@ static bool check_least_squares(glia_options *options, glia_error *error) {
 
 static bool prepare_solver(glia_options *options, glia_error *error) {
     const bool is_lbfgs = options->solver == GLIA_SOLVER_LBFGS;
+    if (options->solver > GLIA_SOLVER_SGD)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "that --solver applies only to a map");
     if (options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
         options->optimizer = is_lbfgs                    ? GLIA_LBFGS
                              : glia_is_textbook(options) ? GLIA_SGD
@@ -76,16 +79,6 @@ static bool choose_logistic(glia_options *options, const glia_schema *schema, gl
            prepare_solver(options, error);
 }
 
-/* The bias takes up the shift, so the coefficients stay the same. */
-static void centre(const glia_training *training) {
-    const glia_examples *examples = &training->examples;
-    const glia_row_list rows = {examples->rows, examples->count};
-    if (glia_is_textbook(&training->options))
-        return;
-    glia_centre_far_columns(&examples->inputs, rows);
-    glia_centre_far_columns(&examples->targets, rows);
-}
-
 /* Adam moves each weight by about its rate in a step, so few steps need a high one. */
 static bool choose_rate(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
@@ -106,7 +99,10 @@ static bool design_linear(glia_training *training, glia_arena *scratch, glia_err
     const glia_schema *schema = &training->model->schema;
     const size_t rows = training->examples.count;
     const size_t width = schema->inputs.features + schema->targets.features;
-    centre(training);
+    glia_centre_inputs(training);
+    if (!glia_is_textbook(options))
+        glia_centre_far_columns(&training->examples.targets,
+                                (glia_row_list){training->examples.rows, rows});
     if (options->solver != GLIA_SOLVER_LEAST_SQUARES)
         return choose_rate(training, scratch, error);
     if ((training->given && training->given->solver != GLIA_SOLVER_AUTO) ||
@@ -121,24 +117,27 @@ static bool design_logistic(glia_training *training, glia_arena *scratch, glia_e
     const double inputs = (double)training->model->schema.inputs.features;
     glia_default_real(&training->options.l2,
                       glia_is_textbook(&training->options) ? 0 : fmax(1, inputs / 100));
-    centre(training);
+    glia_centre_inputs(training);
     return choose_rate(training, scratch, error);
 }
 
 glia_model *glia_fit_linear(const glia_data *data, const glia_options *options, glia_error *error) {
-    static const glia_recipe recipe = {
-        "linear",          "linear regression", SHARED | GLIA_OPTIONS_LOSS,
-        {GLIA_REGRESSION}, choose_linear,       design_linear};
+    static const glia_recipe recipe = {.kind = "linear",
+                                       .subject = "linear regression",
+                                       .option_groups = SHARED | GLIA_OPTIONS_LOSS,
+                                       .tasks = GLIA_TASK(GLIA_REGRESSION),
+                                       .choose = choose_linear,
+                                       .design = design_linear};
     return glia_fit(&recipe, data, options, error);
 }
 
 glia_model *glia_fit_logistic(const glia_data *data, const glia_options *options,
                               glia_error *error) {
-    static const glia_recipe recipe = {"logistic",
-                                       "logistic regression",
-                                       SHARED | GLIA_OPTIONS_MULTICLASS,
-                                       {GLIA_CLASSIFICATION},
-                                       choose_logistic,
-                                       design_logistic};
+    static const glia_recipe recipe = {.kind = "logistic",
+                                       .subject = "logistic regression",
+                                       .option_groups = SHARED | GLIA_OPTIONS_MULTICLASS,
+                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .choose = choose_logistic,
+                                       .design = design_logistic};
     return glia_fit(&recipe, data, options, error);
 }

@@ -60,8 +60,30 @@ typedef enum glia_finish {
     GLIA_FINISH_STORE,    /* c = sum */
     GLIA_FINISH_ACTIVATE, /* c = g(sum) */
     GLIA_FINISH_DERIVE,   /* c = sum g', with g' found from g's `outputs` */
-    GLIA_FINISH_STEP      /* c are weights, and the sum is their gradient */
+    GLIA_FINISH_STEP,     /* c are weights, and the sum is their gradient */
+    /* For these, c is a glia_matrix and the sum is (|x|^2 - |x - centre|^2) / 2. */
+    GLIA_FINISH_GAUSSIAN, /* c = exp(-sharpness |x - centre|^2) */
+    GLIA_FINISH_NEAREST,  /* The largest sums go into the row's notes, and c is left alone. */
+    GLIA_FINISH_TWO_NEAREST
 } glia_finish;
+
+/* The columns of a row's notes. A search goes on with columns of its own. */
+enum {
+    GLIA_NOTE_SQUARE, /* |x|^2, or 0 where the sums are found by subtraction. */
+    GLIA_NOTE_FIRST,
+    GLIA_NOTE_SECOND,
+    GLIA_NOTE_DISTANCE, /* Squared, to the first. */
+    GLIA_NOTE_PULL,
+    GLIA_SEARCH_NOTES = 5 * GLIA_PANEL
+};
+
+typedef struct glia_distance_finish {
+    glia_matrix notes;
+    const float *sharpness;
+} glia_distance_finish;
+
+/* A product of at most this depth never keeps its sums in c before it finishes. */
+enum { GLIA_SHALLOW = 128 };
 
 /* sum = start + a b, for a of rows x depth and b of depth x columns. The start is c if
  * `accumulate`, else `bias` or zero. Each sum takes its terms in order of depth, so its bits do
@@ -80,6 +102,7 @@ typedef struct glia_product {
     glia_pointwise function;
     const float *outputs; /* Laid out as c is. */
     const glia_step *step;
+    const glia_distance_finish *distances;
 } glia_product;
 
 /* A part of a product. `column` is a multiple of GLIA_PANEL. */
@@ -159,6 +182,25 @@ typedef struct glia_totals {
     double *count, *sum, *squares, *minimum, *maximum;
 } glia_totals;
 
+/* Where a map's units lie, in padded arrays. A period of 0 does not wrap. */
+typedef struct glia_lattice {
+    size_t units;
+    const float *across, *down;
+    float across_period, down_period;
+    glia_neighborhood neighborhood;
+} glia_lattice;
+
+/* A map's online rule on a block of rows, without the codebook itself. Afterwards each unit is to
+ * be `keep` times its weights, plus each row times its entry in the table. */
+typedef struct glia_organising {
+    const glia_lattice *lattice;
+    glia_matrix table;                    /* Rows x units. It starts as their products. */
+    glia_matrix products;                 /* Of the rows with each other. */
+    float *half_squares;                  /* -|w|^2 / 2 of each unit, which is kept up. */
+    float *keep, *shares;                 /* Padded rows. */
+    const float *rates, *radii, *weights; /* For each row; the last may be NULL. */
+} glia_organising;
+
 enum { GLIA_GRAM_PANEL = 24 };
 
 /* sums += sign left' right, for two panels of `depth` rows of GLIA_GRAM_PANEL doubles. It may skip
@@ -216,6 +258,26 @@ typedef struct glia_kernels {
     void (*softmax)(const glia_matrix *values);
     /* Returns the sum of the rows' weighted losses. */
     double (*loss)(const glia_loss_job *job);
+
+    /* The sums are -|a - column of b|^2 / 2, with any finish. */
+    void (*subtract)(const glia_product *product, const glia_block *block);
+    /* Before and after a product that finishes with distances. */
+    void (*start_notes)(const glia_matrix *in, const glia_matrix *notes, bool squares, bool seeks);
+    void (*end_notes)(const glia_matrix *notes, bool both);
+    /* 1 / (2 sigma^2) from ln sigma, of which there is one for all if the stride is 0. */
+    void (*sharpen)(const float *log_widths, size_t stride, float *sharpness, size_t count);
+    /* Turns the deltas into q = delta out / sigma^2. Notes the sum of each row's, takes each unit's
+     * from `unit_sums`, and adds the slope by ln sigma to `width_slopes`. */
+    void (*gaussians_back)(glia_matrix out, glia_matrix deltas, const float *sharpness,
+                           glia_matrix notes, float *unit_sums, float *width_slopes);
+    /* to = to keep + from factors, for tensors and a number for each column. Either pair may be
+     * NULL. */
+    void (*mix_columns)(float *to, const float *keep, const float *from, const float *factors,
+                        size_t rows, size_t columns);
+    /* How strongly each unit is drawn when `winner` wins. */
+    void (*neighbourhood)(const glia_lattice *lattice, size_t winner, float radius, float *out);
+    /* Returns the weighted sum of the squared distances to the winners, over 2. */
+    double (*organise)(const glia_organising *job);
 
     double (*dot)(const double *a, const double *b, size_t count);
     void (*add_multiple)(double *to, double factor, const double *from, size_t count);

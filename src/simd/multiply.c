@@ -5,7 +5,7 @@
 
 /* A strip of b, one tile wide and this deep, stays in the first-level cache while every row of
  * the block passes it. */
-enum { STRIP_DEPTH = LANES == 16 ? 128 : 256 };
+enum { STRIP_DEPTH = LANES == 16 ? GLIA_SHALLOW : 2 * GLIA_SHALLOW };
 
 /* A strip that spans more floats than this lies on too many pages, and is worth packing. */
 enum { FAR_APART = 1 << 15 };

@@ -38,6 +38,7 @@ void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums,
         finish_step(product, corner, sums, rows, vectors);
         return;
     }
+
     const unsigned chosen =
         product->finish == GLIA_FINISH_STORE ? GLIA_IDENTITY : product->function.activation;
     GLIA_UNROLL

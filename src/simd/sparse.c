@@ -79,7 +79,7 @@ INLINE void run_rows(sparse_block *at, const glia_product *part, size_t first, s
         }
     }
     if (is_last)
-        KERNEL(finish)(product, corner, sums, rows, vectors);
+        finish_from_memory(product, corner, sums, rows, vectors);
 }
 
 INLINE void run_block_of(sparse_block *at, size_t vectors) {

@@ -80,9 +80,18 @@ INLINE void tile_add(const float *a, size_t a_row_stride, const float *b, size_t
                           vec_load(b + vector_offset(i % vectors, b_panel_stride)), sums[i]);
 }
 
-/* Any finish, for sums in memory of any shape. */
+/* Between them, any finish, for sums in memory of any shape. */
 void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums, size_t rows,
                     size_t vectors);
+
+void KERNEL(finish_distances)(const glia_product *product, size_t corner, const vec *sums,
+                              size_t rows, size_t vectors);
+
+INLINE void finish_from_memory(const glia_product *product, size_t corner, const vec *sums,
+                               size_t rows, size_t vectors) {
+    (product->finish > GLIA_FINISH_STEP ? KERNEL(finish_distances)
+                                        : KERNEL(finish))(product, corner, sums, rows, vectors);
+}
 
 INLINE void tile_finish(const glia_product *product, size_t corner, const vec *sums, size_t rows,
                         size_t vectors) {
@@ -105,7 +114,7 @@ INLINE void tile_finish(const glia_product *product, size_t corner, const vec *s
         vec spilt[MOST_SUMS];
         FOR_EACH_SUM (i, rows, vectors)
             spilt[i] = sums[i];
-        KERNEL(finish)(product, corner, spilt, rows, vectors);
+        finish_from_memory(product, corner, spilt, rows, vectors);
     }
 }
 

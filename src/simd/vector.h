@@ -247,6 +247,16 @@ void KERNEL(dropout)(glia_matrix in, glia_matrix out, float rate, uint64_t key);
 bool KERNEL(all_finite)(const float *values, size_t count);
 void KERNEL(softmax)(const glia_matrix *values);
 double KERNEL(loss)(const glia_loss_job *job);
+void KERNEL(subtract)(const glia_product *product, const glia_block *block);
+void KERNEL(start_notes)(const glia_matrix *in, const glia_matrix *notes, bool squares, bool seeks);
+void KERNEL(end_notes)(const glia_matrix *notes, bool both);
+void KERNEL(sharpen)(const float *log_widths, size_t stride, float *sharpness, size_t count);
+void KERNEL(gaussians_back)(glia_matrix out, glia_matrix deltas, const float *sharpness,
+                            glia_matrix notes, float *unit_sums, float *width_slopes);
+void KERNEL(mix_columns)(float *to, const float *keep, const float *from, const float *factors,
+                         size_t rows, size_t columns);
+void KERNEL(neighbourhood)(const glia_lattice *lattice, size_t winner, float radius, float *out);
+double KERNEL(organise)(const glia_organising *job);
 double KERNEL(dot)(const double *a, const double *b, size_t count);
 void KERNEL(add_multiple)(double *to, double factor, const double *from, size_t count);
 void KERNEL(add_gram)(const glia_gram_block *block);

@@ -18,6 +18,13 @@ bool glia_gram_new(glia_gram *gram, glia_arena *arena, const glia_engine *engine
     return gram->sums && gram->panels;
 }
 
+bool glia_gram_copy(glia_gram *copy, glia_arena *arena, const glia_gram *gram, glia_error *error) {
+    if (!glia_gram_new(copy, arena, gram->engine, gram->size, error))
+        return false;
+    memcpy(copy->sums, gram->sums, gram->stride * gram->stride * sizeof(double));
+    return true;
+}
+
 /* Long and short rows of blocks take turns, so that equal shares of the tasks are equal work. */
 static void add_block_row(void *argument, size_t task, size_t thread) {
     (void)thread;

@@ -17,6 +17,8 @@ typedef struct glia_gram {
 bool glia_gram_new(glia_gram *gram, glia_arena *arena, const glia_engine *engine, size_t size,
                    glia_error *error);
 
+bool glia_gram_copy(glia_gram *copy, glia_arena *arena, const glia_gram *gram, glia_error *error);
+
 /* The product reaches the sums by the next flush at the latest. */
 void glia_gram_add(glia_gram *gram, const double *row);
 void glia_gram_flush(glia_gram *gram);

@@ -11,3 +11,13 @@ void glia_tensor_write(glia_tensor tensor, float *flat, const float *from) {
         for (size_t column = 0; column < tensor.columns; column++)
             flat[glia_tensor_index(tensor, row, column)] = *from++;
 }
+
+void glia_tensor_get_column(glia_tensor tensor, const float *flat, size_t column, float *to) {
+    for (size_t row = 0; row < tensor.rows; row++)
+        to[row] = flat[glia_tensor_index(tensor, row, column)];
+}
+
+void glia_tensor_set_column(glia_tensor tensor, float *flat, size_t column, const float *from) {
+    for (size_t row = 0; row < tensor.rows; row++)
+        flat[glia_tensor_index(tensor, row, column)] = from[row];
+}

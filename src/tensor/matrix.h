@@ -88,4 +88,7 @@ static inline size_t glia_tensor_index(glia_tensor tensor, size_t row, size_t co
 void glia_tensor_read(glia_tensor tensor, const float *flat, float *to);
 void glia_tensor_write(glia_tensor tensor, float *flat, const float *from);
 
+void glia_tensor_get_column(glia_tensor tensor, const float *flat, size_t column, float *to);
+void glia_tensor_set_column(glia_tensor tensor, float *flat, size_t column, const float *from);
+
 #endif

@@ -50,14 +50,12 @@ static glia_block_kernel *dense_kernel(const glia_kernels *kernels, const glia_p
 }
 
 /* Threads divide the columns first: each then keeps its own weights from product to product. */
-static void multiply(const glia_engine *engine, const glia_product *product, const glia_matrix *a) {
+void glia_multiply_by(const glia_engine *engine, const glia_product *product,
+                      glia_block_kernel *kernel, bool sparse) {
     const glia_kernels *kernels = engine->kernels;
-    const bool sparse = a && is_worth_skipping(kernels, product, a);
     const size_t threads = glia_engine_threads_for(
         engine, glia_times(product->rows * product->depth, glia_max(product->columns, GLIA_PANEL)));
-    product_job job = {.product = product,
-                       .multiply =
-                           sparse ? kernels->multiply_sparse : dense_kernel(kernels, product)};
+    product_job job = {.product = product, .multiply = kernel};
     if (threads == 1 && product->rows <= BLOCK_ROWS) {
         job.multiply(product, &(glia_block){0, product->rows, 0, product->columns});
         return;
@@ -74,25 +72,19 @@ static void multiply(const glia_engine *engine, const glia_product *product, con
                   &job);
 }
 
-/* Every member is named: zeroing the struct first would cost as much as a small layer. */
+void glia_multiply(const glia_engine *engine, const glia_product *product, const glia_matrix *a) {
+    const glia_kernels *kernels = engine->kernels;
+    const bool sparse = a && is_worth_skipping(kernels, product, a);
+    glia_multiply_by(engine, product,
+                     sparse ? kernels->multiply_sparse : dense_kernel(kernels, product), sparse);
+}
+
 static inline glia_product product_of(const glia_matrix *a, glia_panels b, const glia_matrix *c,
                                       glia_finish finish, glia_pointwise function) {
-    return (glia_product){.rows = a->rows,
-                          .columns = c->columns,
-                          .depth = a->columns,
-                          .a = a->data,
-                          .a_row_stride = a->stride,
-                          .a_depth_stride = 1,
-                          .b = b,
-                          .b_transposed = false,
-                          .c = glia_matrix_panels(*c),
-                          .bias = NULL,
-                          .accumulate = false,
-                          .finish =
-                              function.activation == GLIA_IDENTITY ? GLIA_FINISH_STORE : finish,
-                          .function = function,
-                          .outputs = NULL,
-                          .step = NULL};
+    glia_product product = glia_product_of(a, b, c);
+    product.finish = function.activation == GLIA_IDENTITY ? GLIA_FINISH_STORE : finish;
+    product.function = function;
+    return product;
 }
 
 void glia_affine_forward_rows(const glia_affine *affine, const glia_matrix *in,
@@ -100,7 +92,7 @@ void glia_affine_forward_rows(const glia_affine *affine, const glia_matrix *in,
     glia_product product = product_of(in, glia_tensor_panels(*affine->weights, affine->parameters),
                                       out, GLIA_FINISH_ACTIVATE, function);
     product.bias = affine->parameters + affine->biases->offset;
-    multiply(affine->engine, &product, in);
+    glia_multiply(affine->engine, &product, in);
 }
 
 void glia_affine_backward(const glia_affine *affine, const glia_matrix *deltas,
@@ -111,7 +103,7 @@ void glia_affine_backward(const glia_affine *affine, const glia_matrix *deltas,
                    GLIA_FINISH_DERIVE, function);
     product.b_transposed = deltas->columns > 1;
     product.outputs = in->data;
-    multiply(affine->engine, &product, deltas);
+    glia_multiply(affine->engine, &product, deltas);
 }
 
 /* The gradient of a tensor as it is stored is left' right. Without `left` that is a row of ones,
@@ -137,14 +129,26 @@ static void update_tensor(const glia_affine *affine, const glia_tensor *tensor,
         .finish = stored ? GLIA_FINISH_STORE : GLIA_FINISH_STEP,
         .function = {GLIA_IDENTITY, 0},
         .outputs = NULL,
-        .step = &step};
-    multiply(affine->engine, &product, left);
+        .step = &step,
+        .distances = NULL};
+    glia_multiply(affine->engine, &product, left);
+}
+
+static void update_weights(const glia_affine *affine, const glia_matrix *in,
+                           const glia_matrix *deltas, const glia_update *update) {
+    const bool is_column = deltas->columns == 1;
+    update_tensor(affine, affine->weights, is_column ? deltas : in, is_column ? in : deltas,
+                  update);
 }
 
 void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
                         const glia_update *update) {
-    const bool is_column = deltas->columns == 1;
-    update_tensor(affine, affine->weights, is_column ? deltas : in, is_column ? in : deltas,
-                  update);
+    update_weights(affine, in, deltas, update);
     update_tensor(affine, affine->biases, NULL, deltas, update);
+}
+
+void glia_tensor_add_product(const glia_engine *engine, glia_tensor tensor, float *flat,
+                             const glia_matrix *left, const glia_matrix *right) {
+    update_weights(&(glia_affine){engine, flat, &tensor, NULL}, left, right,
+                   &(glia_update){.gradient = flat});
 }

@@ -5,6 +5,37 @@
 #include "tensor/engine.h"
 #include "tensor/matrix.h"
 
+/* c = a b. Every member is named: zeroing the struct first would cost as much as a small layer. */
+static inline glia_product glia_product_of(const glia_matrix *a, glia_panels b,
+                                           const glia_matrix *c) {
+    return (glia_product){.rows = a->rows,
+                          .columns = c->columns,
+                          .depth = a->columns,
+                          .a = a->data,
+                          .a_row_stride = a->stride,
+                          .a_depth_stride = 1,
+                          .b = b,
+                          .b_transposed = false,
+                          .c = glia_matrix_panels(*c),
+                          .bias = NULL,
+                          .accumulate = false,
+                          .finish = GLIA_FINISH_STORE,
+                          .function = {GLIA_IDENTITY, 0},
+                          .outputs = NULL,
+                          .step = NULL,
+                          .distances = NULL};
+}
+
+/* Runs a product on the kernel that suits it. `a` is its left operand, or NULL if that has no
+ * zeros. */
+void glia_multiply(const glia_engine *engine, const glia_product *product, const glia_matrix *a);
+void glia_multiply_by(const glia_engine *engine, const glia_product *product,
+                      glia_block_kernel *kernel, bool sparse);
+
+/* tensor += left' right. The padding of `right` must be zero. */
+void glia_tensor_add_product(const glia_engine *engine, glia_tensor tensor, float *flat,
+                             const glia_matrix *left, const glia_matrix *right);
+
 /* A layer's view of a product: out = in weights + biases, with the tensors in a flat array. */
 typedef struct glia_affine {
     const glia_engine *engine;

@@ -16,7 +16,9 @@ bool glia_resolve_start(glia_options *options, glia_error *error) {
         options->init = GLIA_INIT_UNIFORM;
     if (options->init == GLIA_INIT_UNIFORM)
         glia_default_real(&options->init_range, 0.05);
-    return glia_option_needs(has_range, options->init == GLIA_INIT_UNIFORM, "init-range",
+    return glia_option_needs(options->init > GLIA_INIT_ZERO, false, "init on rows",
+                             "--model rbf or som", error) &&
+           glia_option_needs(has_range, options->init == GLIA_INIT_UNIFORM, "init-range",
                              "--init uniform", error);
 }
 

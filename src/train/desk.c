@@ -1,5 +1,7 @@
 #include "train/desk.h"
 
+#include "layers/map.h"
+
 static bool make_room_for_targets(glia_tray *tray, glia_arena *arena, const glia_network *network,
                                   const glia_options *options, size_t rows, glia_error *error) {
     tray->loss = (glia_loss_job){.loss = options->loss,
@@ -37,12 +39,27 @@ glia_matrix glia_desk_forward(glia_desk *desk, glia_batch batch, const glia_rand
                               noise);
 }
 
+/* A map's loss is the squared distance to the winner over 2, and it has no deltas. */
+static double score_map(const glia_desk *desk) {
+    const glia_matrix out = glia_pass_last(&desk->pass)->out;
+    double loss = 0;
+    for (size_t row = 0; row < out.rows; row++) {
+        const double distance =
+            (double)glia_matrix_row(out, row)[out.columns - GLIA_MAP_EXTRAS + GLIA_MAP_DISTANCE];
+        loss += distance * distance / 2 *
+                (desk->tray.loss.weights ? (double)desk->tray.weights[row] : 1);
+    }
+    return loss;
+}
+
 double glia_desk_score(glia_desk *desk, glia_batch batch, double scale) {
     const glia_kernels *kernels = desk->engine->kernels;
     const glia_layer_pass *last = glia_pass_last(&desk->pass);
     const glia_pointwise function = glia_network_output(desk->pass.network)->function;
     glia_loss_job *job = &desk->tray.loss;
     glia_tray_take_targets(&desk->tray, desk->engine, batch);
+    if (desk->pass.network->layers->kind == &glia_map_layer)
+        return score_map(desk);
     job->outputs = last->out;
     job->deltas = last->deltas;
     job->scale = (float)scale;

@@ -1,7 +1,6 @@
 #include "train/examples.h"
 
 #include "base/error.h"
-#include "base/random.h"
 #include "data/surprises.h"
 
 static bool is_learnable(const glia_binding *targets, size_t row) {
@@ -21,8 +20,9 @@ bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia
     if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a decoder has no targets to learn; train its autoencoder");
+    examples->targets.side = &schema->targets;
     if (!examples->rows ||
-        (!schema->mirrors &&
+        (glia_schema_has_targets(schema) &&
          !glia_bind(&examples->targets, arena, schema, &schema->targets, data, GLIA_QUIET, error)))
         return false;
     for (size_t row = 0; row < data->rows; row++)
@@ -103,6 +103,45 @@ bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_
         part->rows[part->count++] = examples->rows[i];
     }
     return true;
+}
+
+bool glia_examples_sample(glia_examples *sample, glia_arena *arena, const glia_examples *examples,
+                          size_t count, glia_random *random, glia_error *error) {
+    uint32_t *rows = glia_allocate(arena, examples->count, sizeof *rows, error);
+    if (!rows)
+        return false;
+    memcpy(rows, examples->rows, examples->count * sizeof *rows);
+    glia_shuffle(random, rows, examples->count);
+    *sample = *examples;
+    sample->rows = rows;
+    sample->count = glia_min(count, examples->count);
+    return true;
+}
+
+bool glia_examples_encode(const glia_examples *examples, size_t count, glia_matrix *rows,
+                          glia_arena *arena, const glia_engine *engine, glia_error *error) {
+    if (!glia_matrix_new(rows, arena, count, examples->inputs.side->features, error))
+        return false;
+    glia_encode(engine, &examples->inputs, &(glia_rows){NULL, examples->rows, 0}, rows);
+    return true;
+}
+
+bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,
+                             const float *weights, glia_error *error) {
+    glia_side *side = glia_allocate(arena, 1, sizeof *side, error);
+    glia_run *run = glia_allocate(arena, 1, sizeof *run, error);
+    *examples = (glia_examples){.inputs = {side, run, 1},
+                                .rows = glia_allocate(arena, rows.rows, sizeof(uint32_t), error),
+                                .count = rows.rows,
+                                .classes = 1,
+                                .weights = weights,
+                                .weight_unit = 1};
+    if (!side || !run || !examples->rows)
+        return false;
+    run->cells = (glia_cells){rows.data, GLIA_FLOAT, rows.columns, rows.stride * sizeof(float)};
+    for (size_t i = 0; i < rows.rows; i++)
+        examples->rows[i] = (uint32_t)i;
+    return glia_side_of_numbers(side, arena, 0, rows.columns, error);
 }
 
 void glia_examples_tame(glia_examples *held_out, const glia_data *data) {

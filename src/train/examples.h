@@ -2,7 +2,9 @@
 #ifndef GLIA_TRAIN_EXAMPLES_H
 #define GLIA_TRAIN_EXAMPLES_H
 
+#include "base/random.h"
 #include "data/binding.h"
+#include "tensor/matrix.h"
 
 /* Rows to learn from or to measure on. */
 typedef struct glia_examples {
@@ -28,6 +30,18 @@ bool glia_examples_weigh(glia_examples *examples, glia_arena *arena, const glia_
 /* Moves a random fraction of each class into `held_out`, which shares the bindings made so far. */
 bool glia_examples_split(glia_examples *examples, glia_examples *held_out, glia_arena *arena,
                          double fraction, uint64_t seed, glia_error *error);
+
+/* At most `count` of the examples, in random order. */
+bool glia_examples_sample(glia_examples *sample, glia_arena *arena, const glia_examples *examples,
+                          size_t count, glia_random *random, glia_error *error);
+
+/* A new matrix of the first `count` examples' inputs. */
+bool glia_examples_encode(const glia_examples *examples, size_t count, glia_matrix *rows,
+                          glia_arena *arena, const glia_engine *engine, glia_error *error);
+
+/* Examples without targets whose inputs are the rows of a matrix. `weights` may be NULL. */
+bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,
+                             const float *weights, glia_error *error);
 
 /* Drops held-out rows with a wild value, unless all have one. The loss of one such row would choose
  * the best epoch by itself. */

@@ -21,7 +21,7 @@ typedef struct point {
     double distance, value, slope;
 } point;
 
-/* Vectors hold the `size` parameters that learn, the `weights` before the biases. */
+/* Vectors hold the `size` parameters that learn, first the `weights` that decay. */
 struct glia_lbfgs {
     glia_learner *learner;
     const glia_examples *examples;
@@ -42,11 +42,14 @@ struct glia_lbfgs {
     size_t calm_steps; /* In a row, that gained less than the tolerance. */
 };
 
-static void list_places(glia_lbfgs *lbfgs, const glia_network *network, glia_tensor_role role) {
-    for (size_t i = 0; i < network->layer_count; i++) {
-        const glia_tensor tensor = network->layers[i].tensors[role];
-        for (size_t column = 0; glia_layer_learns(&network->layers[i]) && column < tensor.columns;
-             column++)
+static void list_places(glia_lbfgs *lbfgs, const glia_network *network, bool decaying) {
+    for (size_t i = 0; i < network->layer_count * GLIA_FACTS; i++) {
+        const glia_layer *layer = &network->layers[i / GLIA_FACTS];
+        const glia_tensor tensor = layer->tensors[i % GLIA_FACTS];
+        if (!glia_layer_learns(layer) ||
+            decaying != (i % GLIA_FACTS == GLIA_WEIGHTS && !layer->kind->has_centres))
+            continue;
+        for (size_t column = 0; column < tensor.columns; column++)
             for (size_t row = 0; row < tensor.rows; row++)
                 lbfgs->places[lbfgs->size++] = (uint32_t)glia_tensor_index(tensor, row, column);
     }
@@ -75,9 +78,9 @@ glia_lbfgs *glia_lbfgs_new(glia_learner *learner, const glia_examples *examples,
                           .places = places,
                           .mass = glia_examples_weight(examples),
                           .value = NAN};
-    list_places(lbfgs, network, GLIA_WEIGHTS);
+    list_places(lbfgs, network, true);
     lbfgs->weights = lbfgs->size;
-    list_places(lbfgs, network, GLIA_BIASES);
+    list_places(lbfgs, network, false);
     lbfgs->capacity = glia_min(MOST_PAIRS, FEWEST_PAIRS + PAIR_NUMBERS / (lbfgs->size + 1));
     double **const vectors[] = {&lbfgs->origin,         &lbfgs->direction,       &lbfgs->gradient,
                                 &lbfgs->white_gradient, &lbfgs->white_direction, &lbfgs->pairs};
@@ -244,7 +247,7 @@ void glia_lbfgs_remark(const glia_lbfgs *lbfgs, const glia_data *data) {
     const glia_learner *learner = lbfgs->learner;
     const glia_model *model = learner->model;
     double steepest = 0;
-    if (model->network.layer_count > 1 || model->history.epoch_count == 0)
+    if (lbfgs->whitening.inputs == 0 || model->history.epoch_count == 0)
         return;
     glia_note_dependence(&lbfgs->whitening.factor, &model->schema.inputs, data);
     for (size_t i = 0; learner->options->scale != GLIA_SCALE_NONE && i < lbfgs->weights; i++)

@@ -100,9 +100,10 @@ static void step_array(const glia_learner *learner, const glia_step *whole, floa
     const glia_network *network = &learner->model->network;
     for (const glia_layer *layer = network->layers; layer <= glia_network_output(network);
          layer++) {
-        for (size_t role = 0; glia_layer_learns(layer) && role < GLIA_TENSOR_ROLES; role++) {
+        for (size_t role = 0; glia_layer_learns(layer) && role < GLIA_FACTS; role++) {
             const glia_tensor tensor = layer->tensors[role];
-            const glia_step step = glia_step_for(whole, &tensor, role == GLIA_WEIGHTS);
+            const glia_step step =
+                glia_step_for(whole, &tensor, role == GLIA_WEIGHTS && !layer->kind->has_centres);
             learner->engine.kernels->step(&step, flat + tensor.offset,
                                           learner->gradient + tensor.offset,
                                           glia_tensor_size(tensor));

@@ -45,8 +45,8 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
     const glia_side *side = examples->targets.side;
     double *cells = glia_allocate(&loop->learner.arena, side->columns, sizeof *cells, error);
     double squares = 0;
-    for (size_t i = 0;
-         cells && loop->training->model->schema.task != GLIA_CLASSIFICATION && i < examples->count;
+    for (size_t i = 0; cells && loop->training->model->schema.task != GLIA_CLASSIFICATION &&
+                       examples->targets.run_count > 0 && i < examples->count;
          i++) {
         glia_binding_read(&examples->targets, examples->rows[i], cells);
         for (size_t j = 0; j < side->columns; j++) {
@@ -66,6 +66,13 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
     return cells != NULL;
 }
 
+bool glia_fail_unscaled(const glia_training *training, glia_error *error) {
+    return GLIA_FAIL(
+        error, GLIA_ERROR_DATA,
+        "%s: its numbers are too large or small to fit as they are; let --scale scale them",
+        training->data->name);
+}
+
 /* Hebb's weights grow without end by design. */
 static bool is_sane(const glia_loop *loop, double loss) {
     return loss / divergence_ratio <= loop->sane_loss ||
@@ -79,9 +86,8 @@ static bool check_converging(const glia_loop *loop, double loss, glia_error *err
     if ((is_sane(loop, loss) || glia_is_textbook(&training->options)) && isfinite(loss) &&
         loop->learner.engine.kernels->all_finite(network->parameters, network->size))
         return true;
-    if (loop->lbfgs)
-        return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,
-                         "training diverged: the loss overflows; let --scale scale the data");
+    if (isnan(training->options.learning_rate))
+        return glia_fail_unscaled(training, error);
     return GLIA_FAIL(error, GLIA_ERROR_DIVERGED,
                      "training diverged in epoch %zu, where the loss reached %.3g; lower "
                      "--learning-rate from %g%s",
@@ -105,6 +111,13 @@ static void shuffle(const glia_loop *loop, uint32_t *order) {
 static double take_whole_step(glia_loop *loop, const glia_examples *examples) {
     glia_learner *learner = &loop->learner;
     const glia_options *options = &loop->training->options;
+    if (loop->mapper) {
+        const double done = loop->planned_steps > 1
+                                ? (double)learner->optimizer.steps / (loop->planned_steps - 1)
+                                : 0;
+        learner->optimizer.steps++;
+        return glia_mapper_take_batch(loop->mapper, glia_map_radius(options, done));
+    }
     if (loop->lbfgs) {
         learner->optimizer.steps++;
         return glia_lbfgs_step(loop->lbfgs);
@@ -126,7 +139,7 @@ static void advance(glia_loop *loop, const glia_examples *shuffled, size_t end) 
     loop->rate = glia_timetable_rate(&timetable, learner->optimizer.steps);
     if (glia_takes_all_rows(&training->options)) {
         loop->loss_sum += take_whole_step(loop, shuffled);
-    } else if (learner->online.job.stages) {
+    } else if (learner->online.job.stages || loop->mapper) {
         batch.count = end - loop->position;
         loop->loss_sum += glia_online_learn(&learner->online, batch, &timetable);
         loop->rate = glia_timetable_rate(&timetable, learner->optimizer.steps - 1);
@@ -239,6 +252,10 @@ static bool is_checkpoint_due(const glia_loop *loop) {
                                     history->epoch_count % options->checkpoint_every == 0));
 }
 
+static bool survey(const glia_loop *loop, glia_error *error) {
+    return !loop->mapper || glia_mapper_survey(loop->mapper, error);
+}
+
 static bool run_epochs(glia_loop *loop, glia_error *error) {
     glia_history *history = history_of(loop);
     glia_examples shuffled = loop->training->examples;
@@ -256,7 +273,7 @@ static bool run_epochs(glia_loop *loop, glia_error *error) {
         history->stop = reason_to_stop(loop);
         if (!report(loop) && history->stop == GLIA_STOP_NONE)
             history->stop = GLIA_STOP_CALLBACK;
-        if (is_checkpoint_due(loop) && !glia_checkpoint_save(loop, error))
+        if (is_checkpoint_due(loop) && !(survey(loop, error) && glia_checkpoint_save(loop, error)))
             return false;
     }
     return true;
@@ -287,6 +304,21 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
     return loop->lbfgs != NULL;
 }
 
+static bool prepare_mapper(glia_loop *loop, glia_error *error) {
+    glia_training *training = loop->training;
+    glia_learner *learner = &loop->learner;
+    loop->mapper = glia_mapper_new(&learner->arena, &learner->engine, training->model,
+                                   &training->options, &training->examples, error);
+    if (!loop->mapper ||
+        !glia_learner_prepare(learner, glia_pass_affordable_rows(&training->model->network, 64),
+                              error) ||
+        (!glia_takes_all_rows(&training->options) &&
+         !glia_learner_prepare_online(learner, training->examples.count, error)))
+        return false;
+    learner->online.mapper = loop->mapper;
+    return true;
+}
+
 static bool set_up(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_model *model = training->model;
@@ -298,7 +330,7 @@ static bool set_up(glia_loop *loop, glia_error *error) {
     loop->planned_steps = (double)glia_divide_up(training->examples.count, batch_size(training)) *
                           (double)training->options.epochs;
     if (!glia_learner_start(&loop->learner, model, &training->options, error) ||
-        !prepare_optimizer(loop, error) ||
+        !(glia_model_is_map(model) ? prepare_mapper : prepare_optimizer)(loop, error) ||
         !glia_options_record(&training->options, &model->history, error) ||
         !find_sane_loss(loop, error))
         return false;
@@ -329,7 +361,7 @@ static bool keep_best(glia_loop *loop, glia_error *error) {
     glia_mistakes_finish(loop);
     if (loop->lbfgs)
         glia_lbfgs_remark(loop->lbfgs, loop->training->data);
-    return true;
+    return survey(loop, error);
 }
 
 bool glia_train(glia_training *training, glia_error *error) {

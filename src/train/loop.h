@@ -27,6 +27,9 @@ bool glia_train(glia_training *training, glia_error *error);
 /* Calls the options' callback, if any. Returns whether the caller wants the run to go on. */
 bool glia_report(glia_training *training, const glia_progress *progress);
 
+/* For a solver whose numbers have overflowed. Returns false. */
+bool glia_fail_unscaled(const glia_training *training, glia_error *error);
+
 /* A run in progress. With the model and the options, this is all that a checkpoint needs. */
 typedef struct glia_loop {
     glia_training *training;
@@ -40,6 +43,7 @@ typedef struct glia_loop {
     float *best;          /* The parameters of the best epoch, the pocket or the mean; or NULL. */
     double pocket_weight; /* Of the rows that the pocket's parameters get wrong. */
     glia_lbfgs *lbfgs;    /* Or NULL. */
+    glia_mapper *mapper;  /* Or NULL. */
     uint64_t fingerprint; /* Of the rows; 0 until a checkpoint needs it. */
 } glia_loop;
 

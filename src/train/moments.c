@@ -1,18 +1,22 @@
 #include "train/moments.h"
 
-static void encode(const glia_moments *moments, size_t place, double *to) {
+static void encode(const glia_moments *moments, size_t place, const float *hidden, double *to) {
     const glia_examples *examples = moments->examples;
-    glia_encode_exactly(&examples->inputs, examples->rows[place], to);
+    for (size_t j = 0; hidden && j < moments->inputs; j++)
+        to[j] = (double)hidden[j];
+    if (!hidden)
+        glia_encode_exactly(&examples->inputs, examples->rows[place], to);
     if (moments->size > moments->inputs)
         glia_encode_exactly(&examples->targets, examples->rows[place], to + moments->inputs);
 }
 
 /* Measured from the mean of some rows, a column like 1e9 +- 1 does not cancel. */
 bool glia_moments_start(glia_moments *moments, glia_arena *arena, const glia_engine *engine,
-                        const glia_examples *examples, bool with_targets, glia_error *error) {
-    const size_t inputs = examples->inputs.side->features;
+                        const glia_examples *examples, size_t hidden, bool with_targets,
+                        glia_error *error) {
+    const size_t inputs = hidden ? hidden : examples->inputs.side->features;
     const size_t size = inputs + (with_targets ? examples->targets.side->features : 0);
-    const size_t sample = glia_min(examples->count, 64);
+    const size_t sample = hidden ? 0 : glia_min(examples->count, 64);
     *moments = (glia_moments){.examples = examples,
                               .inputs = inputs,
                               .size = size,
@@ -21,16 +25,16 @@ bool glia_moments_start(glia_moments *moments, glia_arena *arena, const glia_eng
     if (!moments->means || !moments->row)
         return false;
     for (size_t i = 0; i < sample; i++) {
-        encode(moments, i * (examples->count / sample), moments->row);
+        encode(moments, i * (examples->count / sample), NULL, moments->row);
         for (size_t j = 0; j < size; j++)
             moments->means[j] += (moments->row[j] - moments->means[j]) / (double)(i + 1);
     }
     return glia_gram_new(&moments->products, arena, engine, size + 1, error);
 }
 
-void glia_moments_add(glia_moments *moments, size_t place) {
+void glia_moments_add(glia_moments *moments, size_t place, const float *hidden) {
     const double root = sqrt(glia_example_weight(moments->examples, place));
-    encode(moments, place, moments->row);
+    encode(moments, place, hidden, moments->row);
     for (size_t j = 0; j < moments->size; j++)
         moments->row[j] = (moments->row[j] - moments->means[j]) * root;
     moments->row[moments->size] = root;

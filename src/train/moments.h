@@ -18,11 +18,13 @@ typedef struct glia_moments {
     double *row;
 } glia_moments;
 
+/* `hidden` is 0, or the number of units whose outputs stand in for the inputs. */
 bool glia_moments_start(glia_moments *moments, glia_arena *arena, const glia_engine *engine,
-                        const glia_examples *examples, bool with_targets, glia_error *error);
+                        const glia_examples *examples, size_t hidden, bool with_targets,
+                        glia_error *error);
 
-/* Adds the example at `place`. */
-void glia_moments_add(glia_moments *moments, size_t place);
+/* Adds the example at `place`, with its hidden outputs or NULL. */
+void glia_moments_add(glia_moments *moments, size_t place, const float *hidden);
 
 /* Turns the sums into means and covariances. A constant column's are exactly zero. */
 void glia_moments_finish(glia_moments *moments);

@@ -32,6 +32,17 @@ static bool plan_stage(glia_stage *stage, glia_arena *arena, const glia_layer *l
     return true;
 }
 
+static bool make_trays(glia_online *online, glia_arena *arena, const glia_network *network,
+                       const glia_options *options, glia_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < online->threads; i++) {
+        online->rates[i] = glia_allocate(arena, online->capacity, 2 * sizeof(float), error);
+        ok = online->rates[i] &&
+             glia_tray_new(&online->trays[i], arena, network, options, online->capacity, error);
+    }
+    return ok;
+}
+
 bool glia_online_new(glia_online *online, glia_arena *arena, const glia_engine *engine,
                      const glia_model *model, const glia_options *options,
                      glia_optimizer_state *optimizer, size_t rows, glia_error *error) {
@@ -49,6 +60,8 @@ bool glia_online_new(glia_online *online, glia_arena *arena, const glia_engine *
     online->threads = rows > online->capacity && network->size <= TRAY_FLOATS / 2
                           ? glia_min(GLIA_MOST_TRAYS, glia_pool_threads(engine->pool))
                           : 1;
+    if (glia_model_is_map(model))
+        return make_trays(online, arena, network, options, error);
     if (!suits(network, options, optimizer))
         return true;
     glia_stage *stages = glia_allocate(arena, count, sizeof *stages, error);
@@ -56,11 +69,7 @@ bool glia_online_new(glia_online *online, glia_arena *arena, const glia_engine *
     for (size_t i = 0; ok && i < count; i++)
         ok = plan_stage(&stages[i], arena, &network->layers[i],
                         i + 1 == count && glia_loss_takes_sums(options->loss), error);
-    for (size_t i = 0; ok && i < online->threads; i++) {
-        online->rates[i] = glia_allocate(arena, online->capacity, sizeof(float), error);
-        ok = online->rates[i] &&
-             glia_tray_new(&online->trays[i], arena, network, options, online->capacity, error);
-    }
+    ok = ok && make_trays(online, arena, network, options, error);
     online->job = (glia_online_job){.stages = ok ? stages : NULL,
                                     .stage_count = count,
                                     .parameters = network->parameters,
@@ -81,6 +90,13 @@ typedef struct relay {
     double loss;
 } relay;
 
+static double organise(glia_online *online, size_t tray) {
+    const glia_tray *own = &online->trays[tray];
+    online->optimizer->steps += own->inputs.rows;
+    return glia_mapper_take_rows(online->mapper, own->inputs, online->rates[tray],
+                                 online->rates[tray] + online->capacity, own->loss.weights);
+}
+
 /* Each thread fills its own tray with the next rows, waits for their turn, and learns from them. */
 static void take_turns(void *argument, size_t tray, size_t thread) {
     (void)thread;
@@ -94,9 +110,13 @@ static void take_turns(void *argument, size_t tray, size_t thread) {
         glia_tray_take_targets(&online->trays[tray], &online->alone, part);
         glia_timetable_rates(job->timetable, job->first_step + done, online->rates[tray],
                              part.count);
+        for (size_t i = 0; online->mapper && i < part.count; i++)
+            online->rates[tray][online->capacity + i] = (float)glia_map_radius(
+                job->timetable->options,
+                (double)(job->first_step + done + i) / job->timetable->steps);
         glia_pool_await(&job->turn, done);
         if (isfinite(job->loss))
-            job->loss += glia_online_take(online, tray);
+            job->loss += online->mapper ? organise(online, tray) : glia_online_take(online, tray);
         atomic_store(&job->turn, done + part.count);
     }
 }

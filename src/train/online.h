@@ -1,9 +1,11 @@
-/* Plain descent on one row at a time, through the kernel that takes the whole step. */
+/* Learning from one row at a time: plain descent through the kernel that takes the whole step, or a
+ * map's own rule. */
 #ifndef GLIA_TRAIN_ONLINE_H
 #define GLIA_TRAIN_ONLINE_H
 
 #include "model/model.h"
 #include "train/desk.h"
+#include "train/mapper.h"
 #include "train/optimizer.h"
 
 enum { GLIA_MOST_TRAYS = 4 };
@@ -15,7 +17,8 @@ typedef struct glia_online {
     glia_online_job job; /* It has no stages if the kernel cannot do this training. */
     /* One for each thread. While one learns, the others encode the rows that come next. */
     glia_tray trays[GLIA_MOST_TRAYS];
-    float *rates[GLIA_MOST_TRAYS];
+    float *rates[GLIA_MOST_TRAYS]; /* For a map, the radii follow `capacity` of them. */
+    glia_mapper *mapper;           /* Or NULL. It learns in place of the job. */
     size_t threads, capacity;
 
 } glia_online;

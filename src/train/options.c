@@ -40,7 +40,8 @@ static const option table[] = {
     OPTION("target", target, COLUMNS, TEXT, NULL, "COLUMNS",
            "what to predict; default the last column"),
     OPTION("ignore", ignore, COLUMNS, TEXT, NULL, "COLUMNS", "columns to leave out"),
-    OPTION("task", task, COLUMNS, CHOICE, NULL, "classification|regression|reconstruction",
+    OPTION("task", task, COLUMNS, CHOICE, NULL,
+           "classification|regression|reconstruction|clustering",
            "default: judged from the target"),
     OPTION("scale", scale, COLUMNS, CHOICE, NULL, "none|standard|minmax",
            "default: byte images / 255, the rest standard"),
@@ -52,12 +53,13 @@ static const option table[] = {
            "hidden layers, such as 128,dropout:0.2,64:tanh"),
     OPTION("output", output, OUTPUT, CHOICE, NULL, GLIA_ACTIVATION_NAMES,
            "the output layer's activation"),
-    OPTION("init", init, START, CHOICE, NULL, "glorot|he|uniform|zero",
-           "how weights start; default by activation"),
+    OPTION("init", init, START, CHOICE, NULL,
+           "glorot|he|uniform|zero|pca|sample|k-means|class-k-means",
+           "how weights or centres start"),
     OPTION("init-range", init_range, START, REAL, &from_zero, "R", "start uniform in (-R, R)"),
     OPTION("seed", seed, ALWAYS, COUNT, &from_zero, "N", "for all random choices; default 0"),
-    OPTION("solver", solver, SOLVER, CHOICE, NULL, "least-squares|lbfgs|sgd",
-           "of linear and logistic regression"),
+    OPTION("solver", solver, SOLVER, CHOICE, NULL, "least-squares|lbfgs|sgd|batch|online",
+           "of a linear model or a map"),
     OPTION("multiclass", multiclass, MULTICLASS, CHOICE, NULL, "one-vs-rest|softmax|winner",
            "of logistic regression and the perceptron"),
     OPTION("variant", variant, PERCEPTRON, CHOICE, NULL, "plain|pocket|averaged",
@@ -66,6 +68,18 @@ static const option table[] = {
            "a perceptron's fixed random units; default 0"),
     OPTION("noise", noise, NOISE, REAL, &from_zero, "X",
            "the deviation that an autoencoder removes"),
+    OPTION("centers", centers, RBF, COUNT, &from_one, "N|all", "an RBF network's units"),
+    OPTION("width", width, RBF, REAL, &positive, "X", "their sigma, in scaled units"),
+    OPTION("widths", widths, RBF, CHOICE, NULL, "shared|per-unit", "default shared"),
+    OPTION("grid", grid, GRID, TEXT, NULL, "WxH", "a map's units; one number is a chain"),
+    OPTION("topology", topology, GRID, CHOICE, NULL, "rectangular|hexagonal",
+           "default rectangular"),
+    OPTION("torus", torus, GRID, CHOICE, NULL, "", "join the map's opposite edges"),
+    OPTION("neighborhood", neighborhood, MAP, CHOICE, NULL, "gaussian|bubble|mexican-hat|winner",
+           "default gaussian"),
+    OPTION("radius", radius, MAP, REAL, &from_zero, "X", "of the neighbourhood at the start"),
+    OPTION("final-radius", final_radius, MAP, REAL, &from_zero, "X", "and at the end"),
+    OPTION("clusters", clusters, MAP, COUNT, &from_one, "K", "group the map's units"),
     OPTION("loss", loss, LOSS, CHOICE, NULL,
            "squared|huber|binary|categorical|widrow-hoff|hebb|winner",
            "default: by the output layer"),
@@ -102,9 +116,9 @@ static const option table[] = {
            "stop when the loss moves by less than X"),
     OPTION("tolerance", tolerance, EPOCHS, REAL, &from_zero, "X",
            "stop L-BFGS when a step gains less than this share"),
-    OPTION("validation", validation, EPOCHS, REAL, &fraction, "FRACTION",
+    OPTION("validation", validation, VALIDATION, REAL, &fraction, "FRACTION",
            "rows to hold out; keeps the best weights"),
-    OPTION("patience", patience, EPOCHS, COUNT, &from_zero, "N",
+    OPTION("patience", patience, VALIDATION, COUNT, &from_zero, "N",
            "epochs to wait for a better validation loss"),
     OPTION("checkpoint", checkpoint, FILES, TEXT, NULL, "FILE",
            "where to keep the state of the run"),
@@ -143,8 +157,9 @@ static bool is_set(const option *entry, value held) {
                                : memcmp(&held, &unset[entry->type], sizes[entry->type]) != 0;
 }
 
-static bool is_batch(const option *entry) {
-    return entry->offset == offsetof(glia_options, batch);
+/* The word for GLIA_ALL_ROWS, as in "N|full", or NULL. */
+static const char *word_for_all(const option *entry) {
+    return entry->type == COUNT && entry->info.values[1] == '|' ? entry->info.values + 2 : NULL;
 }
 
 /* A plain switch shows none. */
@@ -160,8 +175,8 @@ static glia_span spell(const option *entry, value held, glia_number_text *room) 
         return glia_choice_at(choices_of(entry), held.choice - 1);
     if (entry->type == REAL)
         *room = glia_format_number(held.real);
-    else if (is_batch(entry) && held.count == GLIA_FULL_BATCH)
-        return glia_span_of("full");
+    else if (word_for_all(entry) && held.count == GLIA_ALL_ROWS)
+        return glia_span_of(word_for_all(entry));
     else
         glia_format(room->text, sizeof room->text, "%zu", held.count);
     return glia_span_of(room->text);
@@ -169,13 +184,13 @@ static glia_span spell(const option *entry, value held, glia_number_text *room) 
 
 static bool fail_value(const option *entry, glia_span given, glia_error *error) {
     const bool choice = entry->type == CHOICE;
-    return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--%s must be %s%s%s, not \"%.*s\"",
-                     entry->info.name,
-                     choice                 ? "one of "
-                     : entry->type == COUNT ? "a whole number, "
-                                            : "a number, ",
-                     choice ? choices_of(entry) : entry->range->words,
-                     is_batch(entry) ? ", or full" : "", GLIA_QUOTE(given));
+    return GLIA_FAIL(
+        error, GLIA_ERROR_ARGUMENT, "--%s must be %s%s%s%s, not \"%.*s\"", entry->info.name,
+        choice                 ? "one of "
+        : entry->type == COUNT ? "a whole number, "
+                               : "a number, ",
+        choice ? choices_of(entry) : entry->range->words, word_for_all(entry) ? ", or " : "",
+        word_for_all(entry) ? word_for_all(entry) : "", GLIA_QUOTE(given));
 }
 
 static bool is_valid(const option *entry, value held) {
@@ -199,7 +214,7 @@ static bool parse(const option *entry, const char *text, value *held) {
         held->choice = (unsigned)(glia_choice_index(choices_of(entry), word) + 1);
     } else if (entry->type == REAL) {
         return glia_parse_number(word, &held->real) && is_valid(entry, *held);
-    } else if ((is_batch(entry) && glia_span_is_any_case(word, "full")) ||
+    } else if ((word_for_all(entry) && glia_span_is_any_case(word, word_for_all(entry))) ||
                (glia_parse_count(word, &count) && count < GLIA_AUTO)) {
         held->count = (size_t)count;
     } else {
@@ -256,7 +271,9 @@ bool glia_options_accept(glia_options *options, const glia_options *given, unsig
                               entry->type == CHOICE ? glia_span_of("?") : spell(entry, held, &room),
                               error);
     }
-    if (options->validation_data && !(groups & GLIA_OPTIONS_EPOCHS))
+    if (options->center_data && !(groups & GLIA_OPTIONS_RBF))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--center-data does not apply to %s", subject);
+    if (options->validation_data && !(groups & GLIA_OPTIONS_VALIDATION))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--validation-data does not apply to %s",
                          subject);
     return (groups & GLIA_OPTIONS_WEIGHTS) || !(options->row_weights || options->progress) ||
@@ -268,7 +285,7 @@ bool glia_options_has(const glia_options *options, unsigned groups) {
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++)
         if (entry->group & groups && is_set(entry, load(options, entry)))
             return true;
-    return groups & GLIA_OPTIONS_EPOCHS && options->validation_data;
+    return groups & GLIA_OPTIONS_VALIDATION && options->validation_data;
 }
 
 bool glia_options_record(const glia_options *options, glia_history *history, glia_error *error) {
@@ -330,6 +347,22 @@ bool glia_options_inherit(glia_options *options, const glia_history *history, gl
            (afresh || options->optimizer != GLIA_OPTIMIZER_AUTO ||
             inherit(options, history,
                     "optimizer|learning-rate|momentum|beta1|beta2|epsilon|weight-decay", error));
+}
+
+bool glia_options_inherit_map(glia_options *options, const glia_history *history,
+                              glia_error *error) {
+    const char *last = recorded_value(history, "final-radius");
+    const bool has_steps = glia_options_has(options, GLIA_OPTIONS_RATE | GLIA_OPTIONS_STEPS) ||
+                           options->neighborhood != GLIA_NEIGHBORHOOD_AUTO;
+    if (!inherit(options, history,
+                 has_steps ? "textbook|neighborhood|clusters"
+                           : "textbook|neighborhood|clusters|solver",
+                 error))
+        return false;
+    return (options->solver != GLIA_SOLVER_ONLINE ||
+            inherit(options, history, "learning-rate", error)) &&
+           (!last || !isnan(options->radius) || options->neighborhood == GLIA_NEIGHBORHOOD_WINNER ||
+            glia_options_set(options, "radius", last, error));
 }
 
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error) {

@@ -23,10 +23,14 @@ typedef enum glia_option_group {
     GLIA_OPTIONS_MULTICLASS = 1 << 14,
     GLIA_OPTIONS_PERCEPTRON = 1 << 15,
     GLIA_OPTIONS_NOISE = 1 << 16,
+    GLIA_OPTIONS_VALIDATION = 1 << 17,
+    GLIA_OPTIONS_RBF = 1 << 18,
+    GLIA_OPTIONS_GRID = 1 << 19,
+    GLIA_OPTIONS_MAP = 1 << 20,
 
     GLIA_OPTIONS_DESCENT = GLIA_OPTIONS_LOSS | GLIA_OPTIONS_RATE | GLIA_OPTIONS_OPTIMIZER,
     GLIA_OPTIONS_LOOP = GLIA_OPTIONS_WEIGHTS | GLIA_OPTIONS_RATE | GLIA_OPTIONS_STEPS |
-                        GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_FILES,
+                        GLIA_OPTIONS_EPOCHS | GLIA_OPTIONS_VALIDATION | GLIA_OPTIONS_FILES,
     GLIA_OPTIONS_FIT = GLIA_OPTIONS_COLUMNS | GLIA_OPTIONS_START | GLIA_OPTIONS_LOOP,
     GLIA_OPTIONS_NETWORK = GLIA_OPTIONS_FIT | GLIA_OPTIONS_LAYERS | GLIA_OPTIONS_OUTPUT |
                            GLIA_OPTIONS_DESCENT | GLIA_OPTIONS_PENALTY
@@ -50,5 +54,9 @@ bool glia_options_restore(glia_options *options, const glia_history *history, gl
 /* Further training keeps the batch, the loss, the penalty and the optimiser of the history, where
  * the options do not choose them. A perceptron thus keeps its rule. */
 bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error);
+
+/* The same for a map, which goes on at the radius that it ended with. */
+bool glia_options_inherit_map(glia_options *options, const glia_history *history,
+                              glia_error *error);
 
 #endif

@@ -19,11 +19,11 @@ static bool decorrelate(glia_whitening *whitening, glia_learner *learner,
     const size_t spacing = glia_max(1, examples->count / wanted);
     const double curvature = usual_curvature(learner->options->loss);
     glia_moments moments;
-    if (!glia_moments_start(&moments, &learner->arena, &learner->engine, examples, false, error))
+    if (!glia_moments_start(&moments, &learner->arena, &learner->engine, examples, 0, false, error))
         return false;
     glia_random random = glia_random_stream(0, GLIA_STREAM_SAMPLE, 0);
     for (size_t place = 0; place + spacing <= examples->count; place += spacing)
-        glia_moments_add(&moments, place + (size_t)(glia_random_next(&random) % spacing));
+        glia_moments_add(&moments, place + (size_t)(glia_random_next(&random) % spacing), NULL);
     glia_moments_finish(&moments);
     for (size_t j = 0; j < inputs; j++) {
         double *variance = glia_gram_at(&moments.products, j, j);
@@ -56,7 +56,7 @@ bool glia_whitening_new(glia_whitening *whitening, glia_learner *learner,
     const glia_network *network = &learner->model->network;
     const glia_tensor weights = network->layers[0].tensors[GLIA_WEIGHTS];
     *whitening = (glia_whitening){.kernels = learner->engine.kernels, .root = 1};
-    if (network->layer_count > 1)
+    if (network->layer_count > 1 || !network->layers->kind->is_affine)
         return true;
     whitening->inputs = weights.rows;
     whitening->units = weights.columns;

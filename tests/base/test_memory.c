@@ -30,13 +30,22 @@ static fitter *fit_kind;
 static bool fit_and_look(const glia_options *options) {
     glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
     glia_model *model = data ? fit_kind(data, options, &error) : NULL;
+    const bool has_centres =
+        fit_kind == glia_fit_som || fit_kind == glia_fit_rbf || fit_kind == glia_fit_mlp;
     const bool has_code = fit_kind == glia_fit_autoencoder;
     glia_coefficients *coefficients =
-        model && !has_code ? glia_model_coefficients(model, &error) : NULL;
+        model && !has_code && !has_centres ? glia_model_coefficients(model, &error) : NULL;
+    glia_codebook *codebook = model && has_centres ? glia_model_codebook(model, &error) : NULL;
+    glia_map *map =
+        codebook && fit_kind == glia_fit_som ? glia_model_map(model, data, &error) : NULL;
     glia_model *decoder = model && has_code ? glia_model_decoder(model, &error) : NULL;
-    glia_scores *scores = coefficients || decoder ? glia_model_evaluate(model, data, &error) : NULL;
+    glia_scores *scores = coefficients || decoder || map || (codebook && fit_kind != glia_fit_som)
+                              ? glia_model_evaluate(model, data, &error)
+                              : NULL;
     const bool ok = scores != NULL;
     glia_scores_free(scores);
+    glia_map_free(map);
+    glia_codebook_free(codebook);
     glia_model_free(decoder);
     glia_coefficients_free(coefficients);
     glia_model_free(model);
@@ -84,6 +93,11 @@ TEST(each_allocation_of_the_classic_models_can_fail_too) {
                  {glia_fit_logistic, "epochs=2"},
                  {glia_fit_adaline, "epochs=1"},
                  {glia_fit_perceptron, "epochs=1 variant=averaged"},
+                 {glia_fit_som, "grid=3x3 clusters=2 epochs=1"},
+                 {glia_fit_som, "neighborhood=mexican-hat epochs=1"},
+                 {glia_fit_rbf, "centers=3 init=class-k-means width=1"},
+                 {glia_fit_rbf, "centers=all l2=0"},
+                 {glia_fit_mlp, "layers=rbf:2 epochs=1"},
                  {glia_fit_hebb, "task=reconstruction"},
                  {glia_fit_autoencoder, "epochs=1 optimizer=rprop layers=2"}};
     write_text("table.csv", "4 2 1\n0 0 0\n0 1 1\n1 0 1\n1 1 1\n");
@@ -92,6 +106,12 @@ TEST(each_allocation_of_the_classic_models_can_fail_too) {
         fail_each_allocation(fit_and_look, options_of(kinds[i].settings));
     }
     fail_each_allocation(build_logic, NULL);
+}
+
+TEST(a_map_never_holds_rows_by_units) {
+    enum { ROWS = 20000, UNITS = 2500 };
+    fit(glia_fit_som, blobs(context, ROWS, 4, 4, 1), "grid=50x50 epochs=1 clusters=3");
+    assert_true(allocated.peak_bytes < 40 * (size_t)ROWS + 1500 * (size_t)UNITS);
 }
 
 TEST(training_holds_the_parameters_their_moments_and_one_batch) {
@@ -110,4 +130,5 @@ TEST(training_holds_the_parameters_their_moments_and_one_batch) {
 
 RUN_TESTS(CASE(each_allocation_can_fail_without_a_leak),
           CASE(each_allocation_of_the_classic_models_can_fail_too),
+          CASE(a_map_never_holds_rows_by_units),
           CASE(training_holds_the_parameters_their_moments_and_one_batch))

@@ -33,24 +33,24 @@ class Contestant:
     table: str = ""
     rival: "Contestant | None" = None  # Whose latest error is the goal.
     speeds: list[float] = field(default_factory=list)
-    accuracies: list[float] = field(default_factory=list)
+    scores: list[list[float]] = field(default_factory=list)
 
     def measure(self) -> None:
         seed = str(len(self.speeds))
-        goal = [str(self.rival.accuracies[-1])] if self.rival else []
-        speed, accuracy = map(float, run([*self.command, *goal, seed], self.table).split())
+        goal = [str(self.rival.scores[-1][0])] if self.rival else []
+        speed, *scores = map(float, run([*self.command, *goal, seed], self.table).split())
         self.speeds.append(speed)
-        self.accuracies.append(accuracy)
+        self.scores.append(scores)
 
     @property
     def speed(self) -> float:
         return median(self.speeds)
 
     def cells(self) -> str:
-        accuracy = median(self.accuracies)
+        scores = [median(column) for column in zip(*self.scores)]
         spread = (max(self.speeds) - min(self.speeds)) / (self.speed or math.nan)
-        shown = "-" if math.isnan(accuracy) else f"{accuracy:#.4g}"
-        return f"  {self.label:<24}{self.speed:>13,.0f}{spread:>8.0%}{shown:>10}"
+        shown = " ".join("-" if math.isnan(score) else f"{score:#.4g}" for score in scores)
+        return f"  {self.label:<24}{self.speed:>13,.0f}{spread:>8.0%}{shown:>14}"
 
 
 @dataclass
@@ -88,12 +88,16 @@ class Bench:
         if peer == "fann":
             command = self.worker("fann_worker", name, workload.peer_arguments)
             return [Contestant(peer, command)] if Path(command[0]).exists() else []
-        script = str(Path(__file__).with_name("peers.py"))
-        command = [sys.executable, script, name, *self.files(name).values()]
+        if peer == "kohonen":
+            script = str(Path(__file__).with_name("kohonen.R"))
+            command = ["Rscript", script, *self.worker("", name, workload.peer_arguments)[1:]]
+        else:
+            script = str(Path(__file__).with_name("peers.py"))
+            command = [sys.executable, script, name, *self.files(name).values()]
         return [
             Contestant(f"{peer}, {threads} thread{'s' * (threads > 1)}", [*command, str(threads)])
-            for threads in sorted({1, CORES})
-            if all(map(find_spec, PEER_MODULES[peer]))
+            for threads in sorted({1, 1 if "online" in workload.peer_arguments else CORES})
+            if all(map(find_spec, PEER_MODULES.get(peer, [])))
         ]
 
     def report(self, name: str, peaks: dict[str, float]) -> None:
@@ -138,7 +142,7 @@ def main() -> None:
     peaks = {table: bench.peak(table, CORES) for table in bench.tables()}
     for table, peak in peaks.items():
         print(f"{table} peak: {bench.peak(table, 1):.0f} GFLOP/s on 1 core, {peak:.0f} on {CORES}")
-    print(f"{'rows/s':>39}{'spread':>8}{'accuracy':>10}{'of peak':>9}{'ratio':>9}  target")
+    print(f"{'rows/s':>39}{'spread':>8}{'accuracy':>14}{'of peak':>9}{'ratio':>9}  target")
     for name in arguments.names or WORKLOADS:
         bench.report(name, peaks)
 

@@ -57,9 +57,17 @@ static glia_options options_of(char *settings, const char *seed) {
 typedef glia_model *fit_function(const glia_data *, const glia_options *, glia_error *);
 
 static fit_function *fit_of(const char *kind) {
-    if (strcmp(kind, "perceptron") == 0)
-        return glia_fit_perceptron;
-    return strcmp(kind, "logistic") == 0 ? glia_fit_logistic : glia_fit_mlp;
+    static const struct {
+        const char *kind;
+        fit_function *fit;
+    } fits[] = {{"perceptron", glia_fit_perceptron},
+                {"logistic", glia_fit_logistic},
+                {"rbf", glia_fit_rbf},
+                {"som", glia_fit_som}};
+    for (size_t i = 0; i < sizeof fits / sizeof *fits; i++)
+        if (strcmp(kind, fits[i].kind) == 0)
+            return fits[i].fit;
+    return glia_fit_mlp;
 }
 
 /* The clock runs over the whole fit, with its checks, its set-up and its threads' start. Rows count
@@ -75,7 +83,12 @@ static void fit(char **argv, labelled test) {
     const double seconds = seconds_now() - start;
     require(model && glia_model_save(model, argv[3], &error), error.message);
     write_weights(model, argv[3]);
-    printf("%f %f\n", (double)(set.rows * epochs) / seconds, accuracy_of(model, test));
+    const glia_model_info info = glia_model_describe(model);
+    printf("%f ", (double)(set.rows * epochs) / seconds);
+    if (info.is_map)
+        printf("%f %f\n", info.quantization_error, info.topographic_error);
+    else
+        printf("%f\n", accuracy_of(model, test));
     glia_model_free(model);
     glia_data_free(data);
     free_labelled(set);

@@ -9,6 +9,7 @@ from datasets import load
 from workloads import WORKLOADS, Network
 
 MEASURING_SECONDS = 1.0
+RBF_GAMMA, RBF_RIDGE = 0.1, 0.001
 
 
 def train_torch(network: Network, stem: str, threads: int, seed: int) -> tuple[float, float]:
@@ -96,16 +97,35 @@ def fit_sklearn(job: tuple[str, ...], stem: str, threads: int, seed: int) -> tup
         model = Perceptron(max_iter=epochs, tol=None, n_jobs=threads, random_state=seed)
     else:
         model = LogisticRegression(C=1 / max(1, x.shape[1] / 100))
-    warnings.simplefilter("ignore")
     with threadpool_limits(threads):
         start = time.perf_counter()
         model.fit(x, y)
         return len(y) * epochs / (time.perf_counter() - start), model.score(*load(stem, "test"))
 
 
+def fit_rbf(centres: int, stem: str, threads: int, seed: int) -> tuple[float, float]:
+    """k-means, Gaussians and a ridge. Its width and ridge are the best of a grid, found before."""
+    from sklearn.cluster import KMeans
+    from sklearn.linear_model import RidgeClassifier
+    from sklearn.metrics.pairwise import rbf_kernel
+    from threadpoolctl import threadpool_limits
+
+    x, y = load(stem, "train")
+    test_x, test_y = load(stem, "test")
+    with threadpool_limits(threads):
+        start = time.perf_counter()
+        found = KMeans(centres, random_state=seed).fit(x).cluster_centers_
+        model = RidgeClassifier(alpha=RBF_RIDGE).fit(rbf_kernel(x, found, gamma=RBF_GAMMA), y)
+        speed = len(y) / (time.perf_counter() - start)
+    return speed, model.score(rbf_kernel(test_x, found, gamma=RBF_GAMMA), test_y)
+
+
 def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
     workload = WORKLOADS[name]
-    if workload.network is None:
+    warnings.simplefilter("ignore")
+    if "rbf" in workload.peer_arguments:
+        print(*fit_rbf(int(workload.peer_arguments[1]), stem, int(threads), int(seed)))
+    elif workload.network is None:
         print(*fit_sklearn(workload.peer_arguments, stem, int(threads), int(seed)))
     elif workload.peer == "torch":
         print(*train_torch(workload.network, stem, int(threads), int(seed)))

@@ -84,6 +84,13 @@ def online(data: str, sizes: tuple[int, ...], target: float) -> Workload:
     return Workload(title, data, glia, "fann", ("online", "DATA", listed(sizes)), target)
 
 
+def som(data: str, mode: str, target: float) -> Workload:
+    title = f"20x20 map on {data}, {mode}, 10 epochs: quantisation and topographic error"
+    settings = f"task=clustering scale=none grid=20x20 epochs=10 solver={mode}"
+    glia = ("fit", "DATA", "MODEL", "som", settings)
+    return Workload(title, data, glia, "kohonen", ("DATA", mode, "10", "20"), target)
+
+
 def race(data: str, sizes: tuple[int, ...], epochs: int) -> Workload:
     title = f"{data}, {listed(sizes)}: reach the squared error of FANN's {epochs} epochs"
     glia = ("race", "DATA", listed(sizes[1:-1], ":tanh"), str(epochs))
@@ -121,6 +128,18 @@ WORKLOADS = {
     "P4": perceptron("fashion-odd", 20),
     "O1": online("letter", (16, 64, 64, 26), 5),
     "O2": online("xor", (2, 2, 1), 1),
+    "M1": som("letter", "batch", 30),
+    "M2": som("fashion-10k", "batch", 80),
+    "M3": som("letter", "online", 5),
+    "M4": som("fashion-10k", "online", 8),
+    "R1": Workload(
+        "RBF network on letter, 1000 centres",
+        "letter",
+        fit("rbf", "centers=1000"),
+        "sklearn",
+        ("rbf", "1000"),
+        3,
+    ),
     "F1": race("two-spiral.train", (2, 20, 10, 1), 10000),
     "F2": race("diabetes.train", (8, 8, 2), 2000),
     "F3": race("abelone.train", (10, 8, 1), 1000),

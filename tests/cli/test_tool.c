@@ -138,7 +138,8 @@ TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
     }
     for (size_t i = 0; glia_option_describe(i); i++) {
         assert_contains(out, text_of("  --%s ", glia_option_describe(i)->name));
-        assert_contains(manual, text_of("`--%s", glia_option_describe(i)->name));
+        if (!strstr(manual, text_of("`--%s", glia_option_describe(i)->name)))
+            STOP("--%s is not in the manual", glia_option_describe(i)->name);
     }
     glia(0, "--version");
     assert_contains(out, "glia " GLIA_VERSION);
@@ -234,6 +235,35 @@ TEST(decoding_an_autoencoders_codes_gives_its_reconstruction) {
     assert_contains(out, ",b\n");
 }
 
+TEST(a_map_segments_rows_and_says_how_the_segments_differ) {
+    write_text("rows.csv", "spent,plan\n1,a\n2,a\n3,a\n,a\n20,b\n22,b\n");
+    glia(0, "train rows.csv --model som --clusters 2 --grid 3x2 --topology hexagonal -o m.glia");
+    assert_contains(out, "task: clustering\n");
+    assert_contains(out, "rows              6                  4                  2\n");
+    assert_contains(out, "spent           9.6           2 (-0.8)          21 (+1.2)\n");
+    assert_contains(out, "plan=b        33.3%        0.0% ( -33)      100.0% ( +67)\n");
+    const double trained = result("quantization_error");
+    glia(0, "eval m.glia rows.csv");
+    assert_near(result("quantization_error"), trained, 1e-5);
+    glia(0, "predict m.glia rows.csv");
+    assert_contains(out, "prediction,unit,x,y,distance,cluster\n0,");
+    glia(0, "info m.glia --codebook");
+    assert_contains(out, "\nu-matrix\n");
+    assert_contains(out, "unit           spent          plan=a");
+}
+
+TEST(an_rbf_network_takes_its_centres_from_a_file) {
+    write_text("rows.csv", "x,z,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n");
+    write_text("centres.csv", "z,x\n0,0\n1,1\n");
+    glia(0, "train rows.csv --model rbf --center-data centres.csv --width 0.7 --scale none --l2 0 "
+            "-o m.glia");
+    glia(0, "eval m.glia rows.csv");
+    assert_near(result("accuracy"), 1, 0);
+    glia(0, "info m.glia --codebook");
+    assert_contains(out, "      1             0.7               1               1\n");
+    glia(2, "train rows.csv --center-data centres.csv -o m.glia");
+}
+
 RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(numbers_get_their_own_scores_and_a_model_can_be_piped),
           CASE(images_take_their_labels_from_a_second_file),
@@ -243,4 +273,6 @@ RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(ctrl_c_keeps_the_work_and_the_older_files),
           CASE(info_shows_coefficients_by_name_in_the_users_units),
           CASE(a_textbook_perceptron_says_whether_it_separated_the_rows),
-          CASE(decoding_an_autoencoders_codes_gives_its_reconstruction))
+          CASE(decoding_an_autoencoders_codes_gives_its_reconstruction),
+          CASE(a_map_segments_rows_and_says_how_the_segments_differ),
+          CASE(an_rbf_network_takes_its_centres_from_a_file))

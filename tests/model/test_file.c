@@ -91,6 +91,7 @@ static void change_each_byte(const glia_model *whole) {
 TEST(a_changed_size_field_neither_crashes_nor_allocates_much) {
     change_each_byte(small_model());
     change_each_byte(fit(glia_fit_autoencoder, csv(table), "layers=2 epochs=1"));
+    change_each_byte(fit(glia_fit_som, csv(table), "grid=2x2 target=y epochs=1"));
 }
 
 typedef struct draft {
@@ -109,7 +110,7 @@ static void add_number(draft *file, uint64_t value, size_t size) {
 }
 
 /* Each letter takes an argument: u for a u64, d for an f64, f for an f32, t for a text, and a dash
- * for an integer that is left out. */
+ * or an underscore for an integer or an f64 that is left out. */
 static void add_section(draft *file, const char *tag, const char *layout, ...) {
     add_bytes(file, tag, 4);
     const size_t start = file->size += 8;
@@ -126,6 +127,8 @@ static void add_section(draft *file, const char *tag, const char *layout, ...) {
             add_number(file, (uint64_t)va_arg(arguments, int), 8);
         } else if (*layout == '-') {
             (void)va_arg(arguments, int);
+        } else if (*layout == '_') {
+            number.wide = va_arg(arguments, double);
         } else if (*layout == 'd') {
             number.wide = va_arg(arguments, double);
             add_number(file, number.bits, 8);
@@ -152,8 +155,8 @@ static draft described_file(int version) {
                 0.0, 1.0, 0.0, 1, 0, 1, "y", 2, 1, 1, 2, "3", "7", 0.0, 1.0, 0.0);
     add_section(&file, "NETW", "tt ffffff ff ff f", "mlp", "2:relu,dropout:0.5,1:sigmoid", 1.0,
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
-    add_section(&file, "HIST", text_of("uuu udd u %s utt", version > 1 ? "u" : "-"), 4, 8, 2, 1,
-                0.5, 0.75, 1, 0, 1, "seed", "5");
+    add_section(&file, "HIST", text_of("uuu udd u %s utt", version > 1 ? "udd" : "-__"), 4, 8, 2, 1,
+                0.5, 0.75, 1, 0, (double)NAN, (double)NAN, 1, "seed", "5");
     put_little(file.bytes + 12, file.size += 4, 8);
     seal(file.bytes, file.size);
     return file;

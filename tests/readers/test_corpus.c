@@ -73,6 +73,24 @@ TEST(penguins_are_learnt_with_no_options) {
                 scores->classes[2].rows == 124);
 }
 
+/* Weka's RBFNetwork scores 0.74 on these applicants. Row i is in fold i mod 10. */
+TEST(an_rbf_network_with_its_defaults_matches_weka_on_german_credit) {
+    const char *file = read_bytes(in_corpus("csv/german_credit.csv"), NULL);
+    double accuracy = 0;
+    for (size_t fold = 0; fold < 10; fold++) {
+        char *parts[] = {zeroed(strlen(file) + 1, 1), zeroed(strlen(file) + 1, 1)};
+        size_t number = 0;
+        for (const char *line = file, *end; (end = strchr(line, '\n')); line = end + 1, number++)
+            for (size_t is_test = 0; is_test < 2; is_test++)
+                if (number == 0 || ((number - 1) % 10 == fold) == is_test)
+                    strncat(parts[is_test], line, (size_t)(end + 1 - line));
+        const glia_model *model = fit(glia_fit_rbf, csv(parts[0]), "target=default");
+        accuracy += evaluate(model, csv_for(model, parts[1]))->accuracy / 10;
+    }
+    assert_true(accuracy >= 0.74);
+}
+
 RUN_TESTS(CASE(tables_give_their_known_counts),
           CASE(files_that_are_not_plain_tables_are_refused_with_a_line),
-          CASE(penguins_are_learnt_with_no_options))
+          CASE(penguins_are_learnt_with_no_options),
+          CASE(an_rbf_network_with_its_defaults_matches_weka_on_german_credit))

@@ -235,6 +235,24 @@ TEST(a_dot_that_could_mark_thousands_is_not_guessed_at) {
         assert_null(glia_data_column(csv(clear[i]), 0).problem);
 }
 
+/* The text of a long run of numbers is given back as it is read, and must be read again. */
+TEST(words_after_megabytes_of_numbers_are_found_with_those_before) {
+    enum { ROWS = 110000 };
+    FILE *file = fopen("long.csv", "w");
+    assert_ok(file);
+    fputs("code,x\n", file);
+    for (int row = 0; row < ROWS; row++)
+        fprintf(file, "0%d,%-110s\n", row % 3, row == ROWS - 9 ? "oops" : "1");
+    assert_int_equal(fclose(file), 0);
+    glia_read_options options = glia_read_options_default();
+    options.text = "code";
+    const glia_data *data = keep_data(glia_data_read(context, "long.csv", &options, &error));
+    const glia_column_summary codes = glia_data_column(data, 0);
+    assert_true(glia_data_describe(data).rows == ROWS && codes.missing == 0 &&
+                codes.column.category_count == 3);
+    assert_contains(glia_data_column(data, 1).problem, "oops");
+}
+
 RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one), CASE(quotes_follow_rfc_4180),
           CASE(random_tables_come_back_as_they_were_written), CASE(a_header_is_told_from_data),
           CASE(bad_files_name_their_line_and_cause),
@@ -244,4 +262,5 @@ RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one), CASE(quotes_fol
           CASE(labels_as_pandas_writes_them_have_a_header_and_can_be_text),
           CASE(a_model_remembers_how_missing_cells_are_spelt),
           CASE(rows_for_prediction_stay_in_line), CASE(a_last_row_of_totals_is_skipped),
-          CASE(a_dot_that_could_mark_thousands_is_not_guessed_at))
+          CASE(a_dot_that_could_mark_thousands_is_not_guessed_at),
+          CASE(words_after_megabytes_of_numbers_are_found_with_those_before))

@@ -112,14 +112,6 @@ TEST(one_against_the_rest_is_combined_by_softmax) {
     assert_null(glia_coefficients_find(found, "a", "x"));
 }
 
-static glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs,
-                          size_t targets) {
-    const glia_array arrays[] = {
-        {.values = x, .type = GLIA_DOUBLE, .columns = inputs},
-        {.values = y, .type = GLIA_DOUBLE, .columns = targets, .is_target = true}};
-    return keep_data(glia_data_from_arrays(context, arrays, 2, rows, &error));
-}
-
 TEST(columns_of_any_size_and_offset_give_the_exact_plane) {
     enum { ROWS = 300 };
     for (size_t inputs = 1; inputs < 120; inputs += 1 + inputs / 3) {

@@ -67,6 +67,8 @@ KEEPER(trainer)
 KEEPER(predictions)
 KEEPER(scores)
 KEEPER(coefficients)
+KEEPER(codebook)
+KEEPER(map)
 
 glia_options *options_of(const char *settings) {
     glia_options *options = zeroed(1, sizeof *options);
@@ -94,6 +96,13 @@ glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t i
                 size_t target_count) {
     return keep_data(
         glia_data_wrap(context, inputs, targets, rows, input_count, target_count, &error));
+}
+
+glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets) {
+    const glia_array arrays[] = {
+        {.values = x, .type = GLIA_DOUBLE, .columns = inputs},
+        {.values = y, .type = GLIA_DOUBLE, .columns = targets, .is_target = true}};
+    return keep_data(glia_data_from_arrays(context, arrays, y ? 2 : 1, rows, &error));
 }
 
 glia_model *fit(fitter *function, const glia_data *data, const char *settings) {

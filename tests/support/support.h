@@ -83,6 +83,8 @@ glia_trainer *keep_trainer(glia_trainer *object);
 glia_predictions *keep_predictions(glia_predictions *object);
 glia_scores *keep_scores(glia_scores *object);
 glia_coefficients *keep_coefficients(glia_coefficients *object);
+glia_codebook *keep_codebook(glia_codebook *object);
+glia_map *keep_map(glia_map *object);
 void keep(void *object, void (*release)(void *object));
 
 /* For long sweeps: frees all that has been kept since the mark. */
@@ -96,6 +98,7 @@ glia_data *csv(const char *text);
 glia_data *csv_for(const glia_model *model, const char *text); /* Read by its schema. */
 glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t input_count,
                 size_t target_count);
+glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets);
 typedef glia_model *fitter(const glia_data *data, const glia_options *options, glia_error *error);
 glia_model *fit(fitter *function, const glia_data *data, const char *settings);
 glia_model *mlp(const glia_data *data, const char *settings);
