@@ -255,7 +255,7 @@ void KERNEL(gaussians_back)(glia_matrix out, glia_matrix deltas, const float *sh
                             glia_matrix notes, float *unit_sums, float *width_slopes);
 void KERNEL(mix_columns)(float *to, const float *keep, const float *from, const float *factors,
                          size_t rows, size_t columns);
-void KERNEL(neighbourhood)(const glia_lattice *lattice, size_t winner, float radius, float *out);
+void KERNEL(neighbourhood)(const glia_lattice *shared, size_t winner, float radius, float *out);
 double KERNEL(organise)(const glia_organising *job);
 double KERNEL(dot)(const double *a, const double *b, size_t count);
 void KERNEL(add_multiple)(double *to, double factor, const double *from, size_t count);

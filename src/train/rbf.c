@@ -120,9 +120,8 @@ static bool search_in_small(problem *whole, choice *chosen, glia_error *error) {
 /* To pass through every row, the units must be narrow enough to be told apart in floats. */
 static bool narrow_down(problem *job, choice *chosen, glia_error *error) {
     bool ok = true;
-    for (chosen->multiple = 2;
-         ok && chosen->multiple * job->placing.spacing > job->placing.closest / 2;
-         chosen->multiple /= 2) {
+    chosen->multiple = 2;
+    while (ok && chosen->multiple * job->placing.spacing > job->placing.closest / 2) {
         glia_arena arena = {.context = job->placing.scratch->context};
         glia_moments moments;
         glia_ridge ridge = {.moments = &moments, .tolerance = 1e-6};
@@ -132,6 +131,7 @@ static bool narrow_down(problem *job, choice *chosen, glia_error *error) {
         glia_arena_free(&arena);
         if (ok && ridge.factor.rank + 1 >= job->examples.count)
             break;
+        chosen->multiple /= 2;
     }
     return ok;
 }

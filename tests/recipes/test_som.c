@@ -217,8 +217,9 @@ TEST(the_start_lies_on_the_principal_plane_with_its_long_side_on_the_first_axis)
     }
     const double *units =
         codebook_of(som(wrap(x[0], NULL, 400, 3, 0), "grid=2x10 scale=none epochs=0"))->values;
-    assert_near(fabs(units[18 * 3] - units[0]), 9, 0.6);
-    assert_near(units[18 * 3 + 2], units[18 * 3], 1e-4);
+    const double *last_row = units + (size_t)18 * 3;
+    assert_near(fabs(last_row[0] - units[0]), 9, 0.6);
+    assert_near(last_row[2], last_row[0], 1e-4);
     assert_near(fabs(units[3 + 1] - units[1]), 1, 0.1);
 }
 
