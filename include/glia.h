@@ -122,6 +122,12 @@ typedef struct glia_array {
     const char *const *names; /* One per column, copied; or NULL. */
     glia_shape shape;         /* For images; the sizes multiply to `columns`. */
     bool is_target;           /* Arrays of targets come after those of inputs. */
+
+    /* Sparse (CSR) inputs, both borrowed: row r has the `values` from row_starts[r] up to
+     * row_starts[r + 1], in the columns `indices`, which rise. Such an array is the only one of
+     * inputs, has no names, and is of a borrowed type. */
+    const size_t *row_starts;
+    const uint32_t *indices;
 } glia_array;
 
 /* Sets `count` arrays of `rows` rows side by side. */
@@ -130,30 +136,38 @@ glia_data *glia_data_from_arrays(glia_context *context, const glia_array *arrays
 
 typedef enum glia_switch { GLIA_SWITCH_AUTO, GLIA_NO, GLIA_YES } glia_switch;
 
+typedef enum glia_first_index {
+    GLIA_FIRST_INDEX_AUTO, /* As in the training data; or else 1, unless the file has an index 0. */
+    GLIA_FROM_ZERO,
+    GLIA_FROM_ONE
+} glia_first_index;
+
 typedef struct glia_read_options {
-    uint32_t initialised;      /* Set by glia_read_options_default. */
-    const char *labels;        /* A second file, which holds the targets. */
-    const char *encoding;      /* CSV: an iconv name. Default UTF-8. */
-    glia_switch header;        /* CSV: whether the first line names the columns. */
-    const char *text;          /* CSV: columns to read as text, "zip,code". */
-    const char *missing;       /* Further spellings of a missing cell, "-,-999". */
-    const glia_schema *schema; /* Read for this model: with its columns' types and spellings. */
+    uint32_t initialised;         /* Set by glia_read_options_default. */
+    const char *labels;           /* A second file, which holds the targets. */
+    const char *encoding;         /* CSV: an iconv name. Default UTF-8. */
+    glia_switch header;           /* CSV: whether the first line names the columns. */
+    const char *text;             /* CSV: columns to read as text, "zip,code". */
+    const char *missing;          /* Further spellings of a missing cell, "-,-999". */
+    const glia_schema *schema;    /* Read for this model: with its columns' types and spellings. */
+    glia_first_index first_index; /* LIBSVM: the index of the first column. */
 } glia_read_options;
 
 glia_read_options glia_read_options_default(void);
 
-/* Reads CSV, IDX, NPY or FANN's training data, gzipped or not. The content tells which. */
+/* Reads CSV, IDX, NPY, or LIBSVM's or FANN's data, gzipped or not. The content tells which. */
 glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
                           glia_error *error);
 void glia_data_free(glia_data *data);
 
 typedef struct glia_data_info {
-    const char *format; /* "csv", "idx", "npy", "fann" or "arrays". */
+    const char *format; /* "csv", "idx", "npy", "libsvm", "fann" or "arrays". */
     size_t rows;
     size_t columns;        /* Those of the targets included. */
     size_t target_columns; /* The last columns, if targets were given apart from the inputs. */
     size_t missing;        /* Cells. */
     glia_shape shape;      /* Of the inputs. */
+    size_t nonzeros;       /* The stored cells of sparse inputs; GLIA_AUTO for others. */
 } glia_data_info;
 
 glia_data_info glia_data_describe(const glia_data *data);
@@ -185,7 +199,7 @@ typedef enum glia_task {
 } glia_task;
 
 typedef enum glia_scale {
-    GLIA_SCALE_AUTO, /* Divides byte images by 255 and standardises the rest. */
+    GLIA_SCALE_AUTO, /* Byte images / 255, sparse columns / their largest, the rest standard. */
     GLIA_SCALE_NONE, /* Leaves inputs and targets as they are. */
     GLIA_SCALE_STANDARD,
     GLIA_SCALE_MINMAX

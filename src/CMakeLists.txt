@@ -8,19 +8,19 @@ add_library(glia STATIC
   base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/number.c base/pool.c
   base/sink.c base/source.c base/text.c
   simd/dispatch.c
-  tensor/cholesky.c tensor/distance.c tensor/engine.c tensor/gram.c tensor/matrix.c tensor/product.c
+  tensor/cholesky.c tensor/csr.c tensor/distance.c tensor/engine.c tensor/gram.c tensor/matrix.c tensor/product.c
   data/arrays.c data/binding.c data/categories.c data/dataset.c data/decode.c data/encode.c
   data/infer_inputs.c data/infer_targets.c data/match.c data/roles.c data/scaling.c data/schema.c
-  data/surprises.c data/totals.c
+  data/sparse.c data/surprises.c data/totals.c
   readers/csv.c readers/csv_columns.c readers/csv_lines.c readers/csv_tokens.c readers/fann.c
-  readers/idx.c readers/missing.c readers/npy.c readers/raw_array.c readers/read.c
+  readers/idx.c readers/label_lists.c readers/libsvm.c readers/missing.c readers/npy.c readers/raw_array.c readers/read.c
   layers/activation.c layers/dense.c layers/dropout.c layers/grid.c layers/layer.c layers/map.c
   layers/noise.c layers/radial.c
   model/batches.c model/bytes.c model/codebook.c model/coefficients.c model/file.c model/halves.c
   model/model.c model/network.c model/pass.c model/predict.c model/predictions_csv.c model/runner.c
   model/sections.c
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
-  train/examples.c train/kmeans.c train/lbfgs.c train/learner.c train/least_squares.c train/loop.c
+  train/examples.c train/kmeans.c train/lazy.c train/lbfgs.c train/learner.c train/least_squares.c train/loop.c
   train/map_start.c train/map_survey.c train/mapper.c train/mistakes.c train/moments.c
   train/online.c train/optimizer.c train/options.c train/rbf.c train/ridge.c train/shards.c
   train/targets.c train/trainer.c train/voronoi.c train/weights.c train/whitening.c

@@ -24,6 +24,7 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_TEXT] = {"text", "COLUMNS", "read these columns as text"},
     [FLAG_MISSING] = {"missing", "LIST", "further spellings of a missing cell"},
     [FLAG_ENCODING] = {"encoding", "NAME", "of a CSV that is not UTF-8"},
+    [FLAG_FIRST_INDEX] = {"first-index", "0|1", "of the columns in a LIBSVM file"},
     [FLAG_THREADS] = {"threads", "N", "default: all usable cores"},
     [FLAG_HELP] = {"help", "", "show this"},
 };
@@ -104,6 +105,11 @@ static bool set_reading(invocation *call) {
     call->reading.text = call->flags[FLAG_TEXT];
     call->reading.missing = call->flags[FLAG_MISSING];
     call->reading.encoding = call->flags[FLAG_ENCODING];
+    const char *first = call->flags[FLAG_FIRST_INDEX];
+    if (first && strcmp(first, "0") != 0 && strcmp(first, "1") != 0)
+        return fail(call, GLIA_ERROR_ARGUMENT, "--first-index must be 0 or 1, not \"%s\"", first);
+    if (first)
+        call->reading.first_index = first[0] == '0' ? GLIA_FROM_ZERO : GLIA_FROM_ONE;
     if (!header)
         return true;
     call->reading.header = strcasecmp(header, "yes") == 0 ? GLIA_YES : GLIA_NO;

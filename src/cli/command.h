@@ -29,6 +29,7 @@ typedef enum flag {
     FLAG_TEXT,
     FLAG_MISSING,
     FLAG_ENCODING,
+    FLAG_FIRST_INDEX,
     FLAG_THREADS,
     FLAG_HELP,
     FLAG_COUNT
@@ -37,7 +38,7 @@ typedef enum flag {
 #define WITH(flag) (1U << (flag))
 #define READING_FLAGS                                                                              \
     (WITH(FLAG_LABELS) | WITH(FLAG_HEADER) | WITH(FLAG_TEXT) | WITH(FLAG_MISSING) |                \
-     WITH(FLAG_ENCODING))
+     WITH(FLAG_ENCODING) | WITH(FLAG_FIRST_INDEX))
 
 /* One run of a command. main frees what it holds. */
 typedef struct invocation {

@@ -57,6 +57,8 @@ void print_data_summary(FILE *out, const glia_data *data) {
     print_count(out, "rows", info.rows);
     print_count(out, "columns", info.columns);
     print_count(out, "missing", info.missing);
+    if (info.nonzeros != GLIA_AUTO)
+        print_count(out, "nonzeros", info.nonzeros);
 }
 
 static void print_targets(FILE *out, const glia_model *model, size_t count) {

@@ -124,8 +124,7 @@ static bool run(invocation *call) {
 const command train_command = {
     .name = "train",
     .usage = "DATA -o MODEL [options]",
-    .summary =
-        "Train a model on a CSV, IDX, NPY or FANN file. Ctrl-C keeps the work in a checkpoint.",
+    .summary = "Train a model on a CSV, IDX, NPY, LIBSVM or FANN file. Ctrl-C keeps a checkpoint.",
     .examples =
         "  glia train penguins.csv --target species -o penguins.glia\n"
         "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"

@@ -2,6 +2,7 @@
 #include "data/dataset.h"
 
 #include "base/error.h"
+#include "data/sparse.h"
 #include "tensor/matrix.h"
 
 static bool check_array(const glia_data *data, const glia_array *array, glia_error *error) {
@@ -15,6 +16,10 @@ static bool check_array(const glia_data *data, const glia_array *array, glia_err
                          array->columns);
     if (array->is_target ? data->columns == 0 : data->target_columns > 0)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "inputs must come first, then targets");
+    if (array->row_starts ? data->columns > 0
+                          : !array->is_target && data->columns > 0 && glia_data_sparse(data))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "a sparse array must be the only one of inputs");
     if (!array->is_target && data->columns > 0 && glia_data_is_named(data) != !!array->names)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "name all the inputs or none");
     return true;
@@ -51,10 +56,27 @@ static bool copy_cells(glia_data *data, const glia_array *array, size_t rows,
     return true;
 }
 
+static bool add_sparse(glia_data *data, const glia_array *array, size_t rows, glia_error *error) {
+    if (!array->row_starts || !array->indices || array->names || array->type > GLIA_UINT8)
+        return GLIA_FAIL(
+            error, GLIA_ERROR_ARGUMENT,
+            "a sparse array has row_starts and indices, no names, and floats, doubles or bytes");
+    glia_sparse_cells *cells = glia_allocate(&data->arena, 1, sizeof *cells, error);
+    if (!cells)
+        return false;
+    *cells = (glia_sparse_cells){array->row_starts, array->indices, array->values,
+                                 array->type,       GLIA_FROM_ZERO, true};
+    return glia_sparse_check(cells, rows, array->columns, error) &&
+           glia_data_add(data, (glia_data_block){.cells.columns = array->columns, .sparse = cells},
+                         rows, error);
+}
+
 static bool add_array(glia_data *data, const glia_array *array, size_t rows, glia_error *error) {
     if (!check_array(data, array, error) ||
         !glia_data_check_size(data->name, rows, array->columns, error))
         return false;
+    if (array->row_starts || array->indices)
+        return add_sparse(data, array, rows, error);
     glia_data_block block = {.cells = glia_cells_of(array->values, array->type, array->columns),
                              .shape = array->shape,
                              .is_target = array->is_target,

@@ -4,6 +4,7 @@
 #include "data/categories.h"
 #include "data/match.h"
 #include "data/roles.h"
+#include "data/sparse.h"
 
 #include <string.h>
 
@@ -108,7 +109,9 @@ static bool check_finite(const binder *state, const glia_side *side, const glia_
 }
 
 static glia_binding binding_of(const glia_side *side, const glia_buffer *runs) {
-    return (glia_binding){side, (glia_run *)(void *)runs->bytes, runs->size / sizeof(glia_run)};
+    return (glia_binding){.side = side,
+                          .runs = (glia_run *)(void *)runs->bytes,
+                          .run_count = runs->size / sizeof(glia_run)};
 }
 
 bool glia_bind(glia_binding *binding, glia_arena *arena, const glia_schema *schema,
@@ -120,6 +123,8 @@ bool glia_bind(glia_binding *binding, glia_arena *arena, const glia_schema *sche
                          "the model was trained with --missing %.60s, so %s must be read with its "
                          "schema; see glia_read_options",
                          schema->missing, data->name);
+    if (side == &schema->inputs && glia_data_sparse(data))
+        return glia_bind_sparse(binding, arena, schema, data, remarks, error);
     binder state = {{.arena = arena}, data, remarks, side == &schema->targets};
     for (size_t i = 0; i < side->field_count; i++) {
         const glia_field *field = &side->fields[i];
@@ -131,6 +136,7 @@ bool glia_bind(glia_binding *binding, glia_arena *arena, const glia_schema *sche
             return false;
     }
     *binding = binding_of(side, &state.runs);
+    binding->rows = data->rows;
     for (size_t i = 0; i < binding->run_count; i++)
         if (!check_finite(&state, side, &binding->runs[i], error))
             return false;

@@ -20,6 +20,9 @@ typedef struct glia_binding {
     const glia_side *side;
     glia_run *runs;
     size_t run_count;
+    size_t rows;                     /* Of the data. */
+    const glia_sparse_cells *sparse; /* In place of any runs; or NULL. */
+    size_t first_index;              /* The one that stands for the side's first column. */
 } glia_binding;
 
 typedef enum glia_remarks { GLIA_QUIET, GLIA_NOTE_UNKNOWN } glia_remarks;

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "data/sparse.h"
 
 #include <string.h>
 
@@ -108,7 +109,9 @@ glia_data_view glia_data_view_of(const glia_data *data, size_t column) {
         block += block[count / 2].first_column <= column ? count / 2 : 0;
     const size_t offset = column - block->first_column;
     glia_data_view view = {.block = block, .cells = block->cells};
-    view.cells.first = (const char *)view.cells.first + offset * glia_cell_size(view.cells.type);
+    if (!block->sparse)
+        view.cells.first =
+            (const char *)view.cells.first + offset * glia_cell_size(view.cells.type);
     view.cells.columns -= offset;
     if (block->headings) {
         const glia_heading *heading = &block->headings[offset];
@@ -162,9 +165,18 @@ static size_t count_missing(const glia_cells *cells, size_t rows) {
 }
 
 glia_data_info glia_data_describe(const glia_data *data) {
-    glia_data_info info = {data->format,         data->rows, data->columns,
-                           data->target_columns, 0,          blocks_of(data)->shape};
-    for (size_t i = 0; i < block_count(data); i++)
+    const glia_sparse_cells *sparse = glia_data_sparse(data);
+    glia_data_info info = {data->format,
+                           data->rows,
+                           data->columns,
+                           data->target_columns,
+                           0,
+                           blocks_of(data)->shape,
+                           sparse ? sparse->starts[data->rows] - sparse->starts[0] : GLIA_AUTO};
+    for (size_t i = 0; sparse && i < info.nonzeros; i++)
+        info.missing +=
+            isnan(glia_cell_at(sparse->type, sparse->values, sparse->starts[0] + i)) != 0;
+    for (size_t i = sparse != NULL; i < block_count(data); i++)
         info.missing += count_missing(&blocks_of(data)[i].cells, data->rows);
     return info;
 }
@@ -172,22 +184,26 @@ glia_data_info glia_data_describe(const glia_data *data) {
 glia_column_summary glia_data_column(const glia_data *data, size_t index) {
     if (index >= data->columns)
         return (glia_column_summary){0};
-    glia_data_view view = glia_data_view_of(data, index);
-    view.cells.columns = 1;
-    glia_column_summary summary = {
-        {.name = view.name}, count_missing(&view.cells, data->rows), NAN, NAN, NAN, view.problem};
-    if (view.words) {
-        summary.column.category_count = view.words->count;
-        summary.column.categories = glia_dictionary_words(view.words);
-        return summary;
-    }
+    const glia_data_view view = glia_data_view_of(data, index);
+    const glia_sparse_cells *sparse = view.block->sparse;
+    glia_column_summary summary = {{.name = view.name}, 0, NAN, NAN, NAN, view.problem};
     double sum = 0;
     for (size_t row = 0; row < data->rows; row++) {
-        const double value = glia_cell(&view.cells, row, 0);
+        const double value =
+            sparse ? glia_sparse_cell(sparse, row, index) : glia_cell(&view.cells, row, 0);
+        summary.missing += isnan(value) != 0;
         summary.minimum = fmin(summary.minimum, value);
         summary.maximum = fmax(summary.maximum, value);
         sum += isnan(value) ? 0 : value;
     }
+    if (view.words)
+        return (glia_column_summary){
+            {view.name, view.words->count, glia_dictionary_words(view.words)},
+            summary.missing,
+            NAN,
+            NAN,
+            NAN,
+            view.problem};
     if (summary.missing < data->rows)
         summary.mean = sum / (double)(data->rows - summary.missing);
     return summary;

@@ -14,9 +14,20 @@ typedef struct glia_heading {
     const char *problem;   /* A message, raised only if the column is used. */
 } glia_heading;
 
+/* Compressed sparse rows, with their indices as they were written. */
+typedef struct glia_sparse_cells {
+    const size_t *starts;
+    const uint32_t *indices;
+    const void *values;
+    glia_type type;
+    glia_first_index first_index;
+    bool is_stated; /* The first index is the user's word, and no guess. */
+} glia_sparse_cells;
+
 typedef struct glia_data_block {
     glia_cells cells;
-    glia_heading *headings; /* NULL for numbers without names. */
+    const glia_sparse_cells *sparse; /* Or NULL. With it, `cells` has only its columns. */
+    glia_heading *headings;          /* NULL for numbers without names. */
     glia_shape shape;
     bool is_target;
     bool is_integer;     /* Stored in an integer type. */
@@ -62,6 +73,11 @@ typedef struct glia_data_view {
 } glia_data_view;
 
 glia_data_view glia_data_view_of(const glia_data *data, size_t column);
+
+/* NULL unless the inputs are sparse. */
+static inline const glia_sparse_cells *glia_data_sparse(const glia_data *data) {
+    return glia_data_view_of(data, 0).block->sparse;
+}
 
 /* Whether the inputs have names. */
 bool glia_data_is_named(const glia_data *data);

@@ -1,5 +1,7 @@
 #include "data/decode.h"
 
+#include "data/sparse.h"
+
 #include <string.h>
 
 /* A unit's output on a scale from 0, for off, to 1. */
@@ -72,8 +74,25 @@ static double category_error(const glia_field *field, double cell, const float *
     return sum;
 }
 
+static double sparse_error(const glia_binding *inputs, size_t row, const float *outputs) {
+    glia_entries entries = glia_entries_of(inputs, row);
+    double sum = 0;
+    size_t present = 0;
+    for (size_t j = 0; j < inputs->side->columns; j++) {
+        const bool is_stored =
+            entries.first < entries.end && glia_entry_column(inputs, entries.first) == j;
+        const double cell = is_stored ? glia_entry_cell(inputs, entries.first++) : 0;
+        const double miss = (double)outputs[j] - glia_encoded(inputs->side, j, cell);
+        sum += isnan(cell) ? 0 : miss * miss;
+        present += isnan(cell) ? 0 : 1;
+    }
+    return present ? sum / (double)present : (double)NAN;
+}
+
 double glia_reconstruction_error(const glia_binding *inputs, const float *floats, size_t row,
                                  const float *outputs) {
+    if (inputs->sparse)
+        return sparse_error(inputs, row, outputs);
     double sum = 0;
     size_t present = 0;
     for (const glia_run *run = inputs->runs; run < inputs->runs + inputs->run_count; run++) {

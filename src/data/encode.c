@@ -1,5 +1,7 @@
 /* Reading rows through a binding. */
-#include "data/binding.h"
+#include "data/sparse.h"
+
+#include <string.h>
 
 static void encode_category(const glia_field *field, float off, const glia_cells *cells,
                             const uint32_t *indices, const glia_matrix *out) {
@@ -42,6 +44,20 @@ static void encode_rows(const glia_kernels *kernels, const glia_binding *binding
     }
 }
 
+static void spread_rows(const glia_binding *binding, const glia_rows *rows,
+                        const glia_matrix *out) {
+    for (size_t j = 0; j < binding->side->columns; j++)
+        out->data[j] = (float)glia_encoded(binding->side, j, 0);
+    for (size_t i = out->rows; i-- > 0;) {
+        float *features = out->data + i * out->stride;
+        const glia_entries entries = glia_entries_of(
+            binding, rows->indices ? rows->indices[rows->first + i] : rows->first + i);
+        memmove(features, out->data, binding->side->columns * sizeof *features);
+        for (size_t at = entries.first; at < entries.end; at++)
+            features[glia_entry_column(binding, at)] = (float)glia_entry_encoded(binding, at);
+    }
+}
+
 typedef struct encoding_job {
     const glia_kernels *kernels;
     const glia_binding *binding;
@@ -61,6 +77,10 @@ static void encode_share(void *argument, size_t task, size_t thread) {
 void glia_encode(const glia_engine *engine, const glia_binding *binding, const glia_rows *rows,
                  const glia_matrix *out) {
     enum { WORK_PER_CELL = 16 }; /* In multiply-adds of a product. */
+    if (binding->sparse && out->rows > 0) {
+        spread_rows(binding, rows, out);
+        return;
+    }
     const size_t threads =
         glia_engine_threads_for(engine, out->rows * binding->side->columns * WORK_PER_CELL);
     if (threads == 1) {
@@ -73,6 +93,11 @@ void glia_encode(const glia_engine *engine, const glia_binding *binding, const g
 
 void glia_encode_exactly(const glia_binding *binding, size_t row, double *features) {
     const glia_side *side = binding->side;
+    if (binding->sparse)
+        glia_binding_read(binding, row, features);
+    for (size_t j = 0; binding->sparse && j < side->columns; j++)
+        features[j] =
+            glia_encoded(side, j, isnan(features[j]) ? side->scaling.fill[j] : features[j]);
     for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
         const glia_field *field = run->categorical;
         double *to = features + run->first_feature;
@@ -97,6 +122,12 @@ bool glia_binding_is_complete(const glia_binding *binding, size_t row) {
 }
 
 void glia_binding_read(const glia_binding *binding, size_t row, double *cells) {
+    if (binding->sparse) {
+        const glia_entries entries = glia_entries_of(binding, row);
+        memset(cells, 0, binding->side->columns * sizeof *cells);
+        for (size_t at = entries.first; at < entries.end; at++)
+            cells[glia_entry_column(binding, at)] = glia_entry_cell(binding, at);
+    }
     for (size_t i = 0; i < binding->run_count; i++) {
         const glia_run run = binding->runs[i];
         for (size_t j = 0; j < run.cells.columns; j++)

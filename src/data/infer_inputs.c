@@ -151,6 +151,8 @@ bool glia_infer_inputs(const glia_inference *job, glia_column_list columns, glia
                          "%s: every input column is empty or only names its row", job->data->name);
     if (!glia_side_plan(inputs, job->arena, error))
         return false;
+    if (job->data->is_file && glia_data_sparse(job->data))
+        job->schema->first_index = glia_data_sparse(job->data)->first_index;
     const char *missing = job->data->missing;
     if (missing)
         job->schema->missing = glia_copy_text(job->arena, missing, strlen(missing), error);

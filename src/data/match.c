@@ -92,14 +92,16 @@ bool glia_match_target(const glia_schema *schema, const glia_field *field, const
     if (data->target_columns == schema->targets.columns &&
         (nameless || data->target_columns == 1 || !glia_data_view_of(data, data->columns - 1).name))
         *column = columns_beside_labels(data) + field->first_column;
-    else if (data->target_columns == 0 && placed_before && (nameless || !glia_data_is_named(data)))
+    else if (data->target_columns == 0 && placed_before && !glia_data_sparse(data) &&
+             (nameless || !glia_data_is_named(data)))
         *column = field->source;
     else if (field->name)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no column \"%.60s\", which is the target",
                          data->name, field->name);
     else if (data->target_columns == 0)
-        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no targets%s", data->name,
-                         data->is_file ? "; name their file with --labels" : "");
+        return GLIA_FAIL(
+            error, GLIA_ERROR_DATA, "%s has no targets%s", data->name,
+            data->is_file && !glia_data_sparse(data) ? "; name their file with --labels" : "");
     else
         return GLIA_FAIL(error, GLIA_ERROR_DATA,
                          "the model needs targets %zu wide, but those of %s are %zu wide%s",

@@ -20,6 +20,10 @@ bool glia_list_columns(glia_column_list *list, glia_arena *arena, const glia_dat
     const char separator = glia_data_find(data, rest) == SIZE_MAX ? ',' : '\0';
     for (glia_span item; glia_span_next(&rest, separator, &item);) {
         const size_t column = find_column(data, item);
+        if (column != SIZE_MAX && glia_data_view_of(data, column).block->sparse)
+            return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                             "--%s cannot name a column of %s, which is sparse",
+                             option ? option : "text", data->name);
         if (column != SIZE_MAX)
             list->columns[list->count++] = column;
         else if (option)
@@ -54,6 +58,8 @@ static bool choose_default_targets(glia_column_list *targets, glia_arena *arena,
     targets->columns = glia_allocate(arena, data->target_columns + 1, sizeof(size_t), error);
     if (!targets->columns)
         return false;
+    if (data->target_columns == 0 && glia_data_sparse(data))
+        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no targets", data->name);
     if (data->inputs_only)
         return GLIA_FAIL(error, GLIA_ERROR_DATA,
                          "%s has no targets; wrap them with the inputs, or name one with --target",

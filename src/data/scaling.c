@@ -1,6 +1,7 @@
 /* Fitting the centre, scale and stand-in value of each numeric column. */
 #include "data/infer.h"
 
+#include "data/sparse.h"
 #include "data/totals.h"
 
 typedef struct summary {
@@ -33,13 +34,24 @@ static summary merge(summary a, summary b) {
                      fmax(a.maximum, b.maximum)};
 }
 
-typedef enum mapping { UNCHANGED, STANDARD, ZERO_TO_ONE, MINUS_ONE_TO_ONE } mapping;
+typedef enum mapping {
+    UNCHANGED,
+    STANDARD,
+    ZERO_TO_ONE,
+    MINUS_ONE_TO_ONE,
+    WITHIN_ONE,
+    IF_SEEN
+} mapping;
 
 /* A constant column gets the scale 0, and so encodes as zeros whatever it holds later. */
 static void set_mapping(glia_scaling scaling, size_t column, summary of, mapping kind) {
     const double half_range = of.maximum / 2 - of.minimum / 2;
     scaling.fill[column] = of.mean;
-    if (kind == UNCHANGED)
+    if (kind == WITHIN_ONE || kind == IF_SEEN) {
+        const double largest = fmax(of.maximum, -of.minimum);
+        scaling.scale[column] = !isfinite(1 / largest) ? 0 : kind == IF_SEEN ? 1 : 1 / largest;
+    }
+    if (kind == UNCHANGED || kind >= WITHIN_ONE)
         return;
     const double scale = kind == STANDARD      ? 1 / of.deviation
                          : kind == ZERO_TO_ONE ? 0.5 / half_range
@@ -75,8 +87,30 @@ static mapping mapping_of(glia_scale scale) {
                                         : STANDARD;
 }
 
+/* Where most cells are zero they stay so. Rows that are all within 1 have been scaled by their
+ * maker, as by tf-idf, and their columns keep their proportions. */
+static bool fit_sparse(glia_context *context, const glia_binding *inputs, glia_row_list training,
+                       glia_scale scale, glia_error *error) {
+    glia_arena scratch = {.context = context};
+    glia_totals totals;
+    const bool ok =
+        glia_total_sparse(&totals, &scratch, inputs, training.rows, training.count, error);
+    mapping kind = scale == GLIA_SCALE_AUTO && glia_binding_density(inputs) <= 0.5
+                       ? IF_SEEN
+                       : mapping_of(scale);
+    for (size_t j = 0; ok && kind == IF_SEEN && j < inputs->side->columns; j++)
+        if (totals.maximum[j] > 1 || totals.minimum[j] < -1)
+            kind = WITHIN_ONE;
+    for (size_t j = 0; ok && j < inputs->side->columns; j++)
+        set_mapping(inputs->side->scaling, j, summarise(&totals, j), kind);
+    glia_arena_free(&scratch);
+    return ok;
+}
+
 bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *inputs,
                             glia_row_list training, glia_scale scale, glia_error *error) {
+    if (inputs->sparse)
+        return fit_sparse(job->scratch->context, inputs, training, scale, error);
     const bool images = scale == GLIA_SCALE_AUTO && job->schema->shape.rank > 0;
     if (!images || inputs->runs[0].cells.type != GLIA_UINT8)
         return fit_side(job->scratch, inputs, training, mapping_of(scale), images, error);

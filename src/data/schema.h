@@ -38,6 +38,7 @@ struct glia_schema {
     glia_shape shape;      /* Of an image that is the whole input; else rank 0. */
     size_t source_columns; /* Of the training data, without targets that were given apart. */
     const char *missing;   /* The training data's further spellings of a missing cell, or NULL. */
+    glia_first_index first_index; /* Of the training data, if that was a LIBSVM file. */
     glia_activation output;
 };
 

@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "tensor/csr.h"
 
 static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error) {
     uint64_t units = 0;
@@ -21,6 +22,7 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     const size_t sums = (size_t)units * (maxout ? layer->setting.pieces : 1);
     layer->out = (glia_shape){1, {(size_t)units}};
     layer->scratch = maxout ? sums : 0;
+    layer->takes_sparse = true;
     layer->tensors[GLIA_WEIGHTS] = (glia_tensor){0, glia_shape_size(layer->in), sums};
     layer->tensors[GLIA_BIASES] = (glia_tensor){0, 1, sums};
     return true;
@@ -49,9 +51,13 @@ static glia_affine affine_of(const glia_layer *layer, const glia_layer_pass *pas
 
 static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     const bool maxout = layer->activation == GLIA_MAXOUT;
-    glia_affine_forward(affine_of(layer, pass), &pass->in,
-                        pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
-                        maxout ? &pass->scratch : &pass->out);
+    const glia_pointwise function =
+        pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function;
+    const glia_matrix *sums = maxout ? &pass->scratch : &pass->out;
+    if (pass->sparse.starts)
+        glia_csr_forward(affine_of(layer, pass), &pass->sparse, function, sums);
+    else
+        glia_affine_forward(affine_of(layer, pass), &pass->in, function, sums);
     if (maxout)
         pass->engine->kernels->maxout(pass->scratch, pass->out);
     else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
@@ -68,7 +74,9 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
         glia_softmax_backward(pass->out, pass->deltas);
     if (pass->in_deltas.data)
         glia_affine_backward(&affine, deltas, pass->below, &pass->in, &pass->in_deltas);
-    if (!layer->kind->is_fixed)
+    if (!layer->kind->is_fixed && pass->sparse.starts)
+        glia_csr_gather(&affine, &pass->sparse, deltas, pass->update);
+    else if (!layer->kind->is_fixed)
         glia_affine_update(&affine, &pass->in, deltas, pass->update);
 }
 

@@ -30,6 +30,7 @@ typedef struct glia_layer_pass {
     const glia_engine *engine;
     float *parameters; /* The network's flat array. */
     glia_matrix in, out;
+    glia_csr sparse;     /* In place of `in`, where the network is fed sparse rows. */
     glia_matrix scratch; /* layer->scratch columns, kept from forward to backward. */
     bool raw;            /* Leave out the activation: the loss works on logits. */
     float *workspace; /* layer->workspace floats, and in training layer->training_workspace more. */
@@ -75,6 +76,7 @@ struct glia_layer {
     glia_shape in, out;
     glia_tensor tensors[GLIA_TENSOR_ROLES]; /* Those that it lacks are empty. */
     size_t scratch, workspace, training_workspace;
+    bool takes_sparse;
 
     glia_activation activation;
     /* The activation if it is pointwise, else the identity. Whoever writes this layer's deltas

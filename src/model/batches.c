@@ -1,5 +1,8 @@
 #include "model/batches.h"
 
+#include "data/sparse.h"
+#include "tensor/csr.h"
+
 /* A small network stays in the cache, and so do its short batches. The weights of a large one
  * come from afar for every batch, so its batches are long. */
 enum { SMALL_NETWORK = 1 << 17, SHORT_BATCH = 64, LONG_BATCH = 256 };
@@ -24,8 +27,15 @@ static size_t batch_threads(const glia_engine *engine, const glia_network *netwo
 }
 
 bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engine *engine,
-                      const glia_model *model, size_t most_rows, glia_error *error) {
-    const glia_network *network = &model->network;
+                      const glia_model *model, const glia_binding *inputs, glia_error *error) {
+    const size_t most_rows = inputs ? inputs->rows : SIZE_MAX;
+    glia_network *network = &batches->network;
+    *batches = (glia_batches){
+        .model = model, .network = model->network, .engine = engine, .inner = *engine};
+    network->is_fed_sparsely =
+        inputs && network->layers->takes_sparse && glia_binding_stays_sparse(inputs);
+    if (network->is_fed_sparsely && !glia_encode_sparsely(inputs, &batches->sparse, arena, error))
+        return false;
     const size_t capacity = glia_pass_affordable_rows(
         network, glia_min(most_rows, network->size <= SMALL_NETWORK ? SHORT_BATCH : LONG_BATCH));
     const size_t count = batch_threads(engine, network, most_rows, capacity);
@@ -34,7 +44,7 @@ bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engin
         if (!glia_pass_new(&passes[i], arena, &batches->inner, network, capacity,
                            GLIA_PASS_PREDICTS, error))
             return false;
-    *batches = (glia_batches){model, engine, *engine, passes};
+    batches->passes = passes;
     return passes != NULL;
 }
 
@@ -44,7 +54,11 @@ static void run_batch(void *argument, size_t task, size_t thread) {
     const size_t first = task * pass->capacity;
     const size_t rows = glia_min(pass->capacity, job->rows - first);
     const glia_matrix input = glia_pass_input(pass, rows);
-    glia_encode(&job->batches->inner, job->inputs, &(glia_rows){job->floats, NULL, first}, &input);
+    if (job->batches->sparse.starts)
+        pass->steps->sparse = glia_csr_rows(job->batches->sparse, NULL, first, rows);
+    else
+        glia_encode(&job->batches->inner, job->inputs, &(glia_rows){job->floats, NULL, first},
+                    &input);
     job->consume(
         job->user, first,
         *glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL));

@@ -8,14 +8,17 @@
 
 typedef struct glia_batches {
     const glia_model *model;
+    glia_network network; /* The model's, fed as the rows need. */
+    glia_csr sparse;      /* All the rows, if they are fed sparsely. */
     const glia_engine *engine;
     glia_engine inner; /* What the layers run on: without the pool if threads take whole batches. */
     glia_pass *passes; /* One for each thread. */
 } glia_batches;
 
-/* `batches` must not move afterwards. No run may have more than `most_rows`. */
+/* `batches` must not move afterwards. It is for `inputs` alone, or if that is NULL for any
+ * number of rows of floats. */
 bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engine *engine,
-                      const glia_model *model, size_t most_rows, glia_error *error);
+                      const glia_model *model, const glia_binding *inputs, glia_error *error);
 
 /* Takes the network's outputs for the rows from `first` on. Threads call it at once. */
 typedef void glia_consumer(void *user, size_t first, glia_matrix outputs);

@@ -10,6 +10,7 @@ typedef struct glia_network {
     float *parameters;
     size_t size;            /* Of the flat array, padding included. */
     size_t parameter_count; /* Without the padding. */
+    bool is_fed_sparsely; /* For the length of one job, whose passes have no room for dense rows. */
 } glia_network;
 
 /* Plans the layers of a list such as "128,dropout:0.2,10:softmax". Allocates no parameters.

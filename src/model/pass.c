@@ -1,12 +1,16 @@
 #include "model/pass.h"
 
+static size_t input_floats(const glia_network *network) {
+    return network->is_fed_sparsely ? 1 : glia_shape_size(network->layers[0].in);
+}
+
 bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine,
                    const glia_network *network, size_t capacity, glia_pass_use use,
                    glia_error *error) {
     *pass = (glia_pass){.network = network, .capacity = capacity};
     pass->steps = glia_allocate(arena, network->layer_count, sizeof *pass->steps, error);
-    if (!pass->steps || !glia_matrix_new(&pass->input, arena, capacity,
-                                         glia_shape_size(network->layers[0].in), error))
+    if (!pass->steps ||
+        !glia_matrix_new(&pass->input, arena, capacity, input_floats(network), error))
         return false;
     for (size_t i = 0; i < network->layer_count; i++) {
         const glia_layer *layer = &network->layers[i];
@@ -34,7 +38,7 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
 }
 
 size_t glia_pass_row_floats(const glia_network *network) {
-    size_t floats = glia_shape_size(network->layers[0].in);
+    size_t floats = input_floats(network);
     for (size_t i = 0; i < network->layer_count; i++)
         floats =
             glia_plus(floats, glia_shape_size(network->layers[i].out) + network->layers[i].scratch);

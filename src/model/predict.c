@@ -124,7 +124,7 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
                    GLIA_NOTE_UNKNOWN, error) ||
         !glia_note_surprises(scratch, &job->inputs, data, error) ||
         !glia_engine_start(&engine, scratch, error) ||
-        !glia_batches_new(&batches, scratch, &engine, model, data->rows, error))
+        !glia_batches_new(&batches, scratch, &engine, model, &job->inputs, error))
         return false;
     glia_batches_run(&batches, &job->inputs, NULL, data->rows, decode_batch, job);
     glia_engine_stop(&engine);
@@ -134,7 +134,8 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
                              "%s: row %zu has a value so far from the training data that the "
                              "network overflows",
                              data->name, row + 1);
-    return !needs_doubles(model) || run_in_doubles(job, scratch, model, data->rows, error);
+    return batches.sparse.starts || !needs_doubles(model) ||
+           run_in_doubles(job, scratch, model, data->rows, error);
 }
 
 static bool check_probabilities(const glia_model *model, glia_error *error) {

@@ -110,9 +110,8 @@ bool glia_runner_run_batch(glia_runner *runner, const float *inputs, size_t rows
                            glia_error *error) {
     if (!GLIA_GIVEN(runner, error) || !GLIA_GIVEN(inputs, error) || !GLIA_GIVEN(outputs, error))
         return false;
-    if (!runner->batches.passes &&
-        !glia_batches_new(&runner->batches, &runner->arena, &runner->engine, runner->model,
-                          SIZE_MAX, error))
+    if (!runner->batches.passes && !glia_batches_new(&runner->batches, &runner->arena,
+                                                     &runner->engine, runner->model, NULL, error))
         return false;
     destination to = {.schema = &runner->model->schema};
     to.rows = outputs;

@@ -86,6 +86,7 @@ static void put_schema(glia_writer *writer, const glia_model *model) {
     put_side(writer, &schema->inputs);
     glia_put_size(writer, schema->task);
     glia_put_size(writer, schema->mirrors);
+    glia_put_size(writer, schema->first_index);
     if (!schema->mirrors)
         put_side(writer, &schema->targets);
 }
@@ -108,6 +109,7 @@ static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model
     if (version >= 2) {
         schema->task = (glia_task)glia_get_size(reader, GLIA_CLUSTERING);
         schema->mirrors = glia_get_size(reader, 1);
+        schema->first_index = (glia_first_index)glia_get_size(reader, GLIA_FROM_ONE);
     }
     if (schema->mirrors)
         schema->targets = schema->inputs;

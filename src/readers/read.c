@@ -13,6 +13,10 @@ glia_read_options glia_read_options_default(void) {
     return (glia_read_options){.initialised = GLIA_INITIALISED};
 }
 
+static bool speaks_of_csv(const glia_read_options *options) {
+    return options->encoding || options->text || options->header != GLIA_SWITCH_AUTO;
+}
+
 static bool read_content(glia_reading *reading, const char **format, glia_error *error) {
     const glia_source *source = &reading->source;
     if (glia_source_starts_with(source, "PK\3\4", 4))
@@ -34,6 +38,11 @@ static bool read_content(glia_reading *reading, const char **format, glia_error 
     if (is_fann) {
         *format = "fann";
         return glia_read_fann(reading, error);
+    }
+    if (reading->options->first_index != GLIA_FIRST_INDEX_AUTO ||
+        (!speaks_of_csv(reading->options) && glia_is_libsvm(source))) {
+        *format = "libsvm";
+        return glia_read_libsvm(reading, error);
     }
     *format = "csv";
     return glia_read_csv(reading, error);
@@ -77,9 +86,11 @@ static bool read_files(glia_data *data, const char *path, const glia_read_option
         !read_file(data, path, options, &data->format, error) ||
         (options->labels && !read_file(data, options->labels, options, &labels_format, error)))
         return false;
+    if (options->first_index != GLIA_FIRST_INDEX_AUTO && !glia_data_sparse(data))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--first-index applies only to LIBSVM data, which %s is not", data->name);
     const bool has_csv = strcmp(data->format, "csv") == 0 || strcmp(labels_format, "csv") == 0;
-    return has_csv ||
-           !(options->encoding || options->text || options->header != GLIA_SWITCH_AUTO) ||
+    return has_csv || !speaks_of_csv(options) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                      "--encoding, --header and --text apply only to CSV, which %s is not",
                      data->name);

@@ -23,6 +23,15 @@ bool glia_read_npy(glia_reading *reading, glia_error *error);
 bool glia_is_fann(glia_source *source, bool *is_fann, glia_error *error);
 bool glia_read_fann(glia_reading *reading, glia_error *error);
 
+/* The source must have been read to its end. */
+bool glia_is_libsvm(const glia_source *source);
+bool glia_read_libsvm(glia_reading *reading, glia_error *error);
+
+/* Whether some row has several labels, or those of the schema's training data had. */
+bool glia_are_label_lists(const glia_span *lists, size_t rows, const glia_schema *schema);
+bool glia_add_label_lists(glia_reading *reading, const glia_span *lists, size_t rows,
+                          glia_error *error);
+
 bool glia_read_csv(glia_reading *reading, glia_error *error);
 
 #endif

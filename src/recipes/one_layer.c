@@ -20,14 +20,13 @@ bool glia_default_safe_rate(glia_training *training, glia_arena *scratch, glia_e
     double *row = glia_allocate(scratch, width, sizeof *row, error);
     if (!row || !isnan(options->learning_rate))
         return row != NULL;
+    if (!glia_examples_keep_sparse(&training->examples, scratch, error))
+        return false;
     double mean = 0;
     double longest = 0;
     for (size_t i = 0; i < examples->count; i++) {
-        double square = 1;
-        glia_encode_exactly(&examples->inputs, examples->rows[i], row);
-        for (size_t j = 0; j < width; j++)
-            square += row[j] * row[j];
-        square *= glia_example_weight(examples, i);
+        const double square =
+            (1 + glia_example_square(examples, i, row)) * glia_example_weight(examples, i);
         mean += square / (double)examples->count;
         longest = fmax(longest, square);
     }

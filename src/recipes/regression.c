@@ -106,7 +106,7 @@ static bool design_linear(glia_training *training, glia_arena *scratch, glia_err
     if (options->solver != GLIA_SOLVER_LEAST_SQUARES)
         return choose_rate(training, scratch, error);
     if ((training->given && training->given->solver != GLIA_SOLVER_AUTO) ||
-        width <= glia_min(4096, glia_max(1024, rows)))
+        width <= (training->examples.inputs.sparse ? 1024 : glia_min(4096, glia_max(1024, rows))))
         return true;
     options->solver = GLIA_SOLVER_LBFGS;
     return prepare_solver(options, error) && glia_resolve_loop(options, rows, error);
@@ -114,7 +114,7 @@ static bool design_linear(glia_training *training, glia_arena *scratch, glia_err
 
 /* Over 100 inputs the penalty grows with them, so that the sum that it allows does not. */
 static bool design_logistic(glia_training *training, glia_arena *scratch, glia_error *error) {
-    const double inputs = (double)training->model->schema.inputs.features;
+    const double inputs = glia_examples_row_length(&training->examples);
     glia_default_real(&training->options.l2,
                       glia_is_textbook(&training->options) ? 0 : fmax(1, inputs / 100));
     glia_centre_inputs(training);

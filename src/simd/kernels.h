@@ -112,6 +112,48 @@ typedef struct glia_block {
 
 typedef void glia_block_kernel(const glia_product *product, const glia_block *block);
 
+/* Compressed sparse rows. `order` picks them, or is NULL. */
+typedef struct glia_csr {
+    size_t rows;
+    const size_t *starts; /* NULL where a batch is dense. */
+    const uint32_t *indices;
+    const float *values;
+    const uint32_t *order;
+} glia_csr;
+
+typedef struct glia_csr_row {
+    size_t count;
+    const uint32_t *indices;
+    const float *values;
+} glia_csr_row;
+
+static inline glia_csr_row glia_csr_row_at(const glia_csr *rows, size_t row) {
+    const size_t *start = rows->starts + (rows->order ? rows->order[row] : row);
+    return (glia_csr_row){start[1] - start[0], rows->indices + *start, rows->values + *start};
+}
+
+static inline float glia_csr_dot(glia_csr_row row, const float *dense) {
+    float even = 0;
+    float odd = row.count % 2 ? row.values[row.count - 1] * dense[row.indices[row.count - 1]] : 0;
+    for (size_t k = 0; k + 1 < row.count; k += 2) {
+        even += row.values[k] * dense[row.indices[k]];
+        odd += row.values[k + 1] * dense[row.indices[k + 1]];
+    }
+    return even + odd;
+}
+
+static inline void glia_csr_add(float *dense, float factor, glia_csr_row row) {
+    for (size_t k = 0; factor != 0 && k < row.count; k++)
+        dense[row.indices[k]] += factor * row.values[k];
+}
+
+typedef struct glia_csr_product {
+    glia_csr in;
+    glia_panels weights;
+    const float *bias;
+    glia_matrix out;
+} glia_csr_product;
+
 /* Scores `outputs` against `targets`, and writes the derivative of each row's loss, times the
  * row's weight and `scale`, to `deltas`. See also glia_loss_takes_sums. */
 typedef struct glia_loss_job {
@@ -235,6 +277,9 @@ typedef struct glia_kernels {
     /* The same for any rows and one unit, whose weights lie in a padded row. */
     void (*multiply_column)(const glia_matrix *in, float *weights, const float *bias,
                             glia_pointwise function, const glia_matrix *out);
+    /* out = in weights + bias, and weights += in' out. */
+    void (*multiply_csr)(const glia_csr_product *product, const glia_block *block);
+    void (*scatter_csr)(const glia_csr_product *product, const glia_block *block);
     /* Returns the sum of the losses, and stops before a step if that is not finite. */
     double (*learn_online)(const glia_online_job *job);
     size_t (*count_nonzero)(const float *padded_row, size_t count);

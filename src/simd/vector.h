@@ -233,6 +233,8 @@ void KERNEL(multiply_row)(const glia_matrix *in, float *weights, const float *bi
 void KERNEL(multiply_column)(const glia_matrix *in, float *weights, const float *bias,
                              glia_pointwise function, const glia_matrix *out);
 void KERNEL(combine_rows)(const glia_product *product, const glia_block *block);
+void KERNEL(multiply_csr)(const glia_csr_product *product, const glia_block *block);
+void KERNEL(scatter_csr)(const glia_csr_product *product, const glia_block *block);
 double KERNEL(learn_online)(const glia_online_job *job);
 void KERNEL(add_noise)(glia_matrix in, glia_matrix out, float deviation, uint64_t key);
 void KERNEL(step_outer)(const glia_product *product, const glia_block *block);

@@ -144,6 +144,11 @@ static void update_weights(const glia_affine *affine, const glia_matrix *in,
 void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
                         const glia_update *update) {
     update_weights(affine, in, deltas, update);
+    glia_affine_update_biases(affine, deltas, update);
+}
+
+void glia_affine_update_biases(const glia_affine *affine, const glia_matrix *deltas,
+                               const glia_update *update) {
     update_tensor(affine, affine->biases, NULL, deltas, update);
 }
 

@@ -76,6 +76,8 @@ typedef struct glia_update {
 /* The gradient of the weights is in' deltas; that of the biases is the sum of deltas' rows. */
 void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const glia_matrix *deltas,
                         const glia_update *update);
+void glia_affine_update_biases(const glia_affine *affine, const glia_matrix *deltas,
+                               const glia_update *update);
 
 /* A step for flat arrays, as it applies to one tensor. Biases do not decay. */
 static inline glia_step glia_step_for(const glia_step *step, const glia_tensor *tensor,

@@ -1,6 +1,7 @@
 #include "train/checkpoint.h"
 
 #include "base/error.h"
+#include "data/sparse.h"
 #include "model/file.h"
 #include "train/options.h"
 
@@ -11,6 +12,13 @@ static uLong hash_bytes(uLong hash, const void *bytes, size_t size) {
 }
 
 static uLong hash_binding(uLong hash, const glia_binding *binding, size_t row) {
+    const glia_entries entries =
+        binding->sparse ? glia_entries_of(binding, row) : (glia_entries){0};
+    for (size_t at = entries.first; at < entries.end; at++) {
+        const double entry[] = {(double)glia_entry_column(binding, at),
+                                glia_entry_cell(binding, at)};
+        hash = hash_bytes(hash, entry, sizeof entry);
+    }
     for (size_t i = 0; i < binding->run_count; i++) {
         const glia_cells *cells = &binding->runs[i].cells;
         hash = hash_bytes(hash, (const char *)cells->first + row * cells->row_size,

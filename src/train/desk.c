@@ -34,7 +34,7 @@ bool glia_desk_new(glia_desk *desk, glia_arena *arena, const glia_engine *engine
 }
 
 glia_matrix glia_desk_forward(glia_desk *desk, glia_batch batch, const glia_random *noise) {
-    glia_tray_take_inputs(&desk->tray, desk->engine, batch);
+    glia_desk_take_inputs(desk, batch);
     return *glia_pass_forward(&desk->pass, batch.count, glia_loss_takes_sums(desk->tray.loss.loss),
                               noise);
 }

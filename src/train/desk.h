@@ -14,6 +14,10 @@ static inline glia_batch glia_whole_batch(const glia_examples *examples) {
     return (glia_batch){examples, 0, examples->count};
 }
 
+static inline glia_csr glia_batch_csr(glia_batch batch) {
+    return glia_csr_rows(batch.examples->sparse, batch.examples->rows, batch.first, batch.count);
+}
+
 /* An encoded batch. Its targets and weights are in `loss`. */
 typedef struct glia_tray {
     glia_matrix inputs;
@@ -55,6 +59,13 @@ typedef struct glia_desk {
 bool glia_desk_new(glia_desk *desk, glia_arena *arena, const glia_engine *engine,
                    const glia_network *network, const glia_options *options, size_t rows,
                    glia_error *error);
+
+static inline void glia_desk_take_inputs(glia_desk *desk, glia_batch batch) {
+    if (batch.examples->sparse.starts)
+        desk->pass.steps->sparse = glia_batch_csr(batch);
+    else
+        glia_tray_take_inputs(&desk->tray, desk->engine, batch);
+}
 
 /* The last layer is left raw where the loss takes sums. `noise` is NULL outside training. */
 glia_matrix glia_desk_forward(glia_desk *desk, glia_batch batch, const glia_random *noise);

@@ -1,6 +1,7 @@
 #include "train/examples.h"
 
 #include "base/error.h"
+#include "data/sparse.h"
 #include "data/surprises.h"
 
 static bool is_learnable(const glia_binding *targets, size_t row) {
@@ -126,11 +127,32 @@ bool glia_examples_encode(const glia_examples *examples, size_t count, glia_matr
     return true;
 }
 
+bool glia_examples_keep_sparse(glia_examples *examples, glia_arena *arena, glia_error *error) {
+    return examples->sparse.starts || !glia_binding_stays_sparse(&examples->inputs) ||
+           glia_encode_sparsely(&examples->inputs, &examples->sparse, arena, error);
+}
+
+double glia_examples_row_length(const glia_examples *examples) {
+    const glia_binding *inputs = &examples->inputs;
+    return (double)inputs->side->features *
+           (glia_binding_stays_sparse(inputs) ? glia_binding_density(inputs) : 1);
+}
+
+double glia_example_square(const glia_examples *examples, size_t place, double *room) {
+    double square = 0;
+    if (examples->sparse.starts)
+        return glia_csr_square(glia_csr_row_at(&examples->sparse, examples->rows[place]));
+    glia_encode_exactly(&examples->inputs, examples->rows[place], room);
+    for (size_t j = 0; j < examples->inputs.side->features; j++)
+        square += room[j] * room[j];
+    return square;
+}
+
 bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,
                              const float *weights, glia_error *error) {
     glia_side *side = glia_allocate(arena, 1, sizeof *side, error);
     glia_run *run = glia_allocate(arena, 1, sizeof *run, error);
-    *examples = (glia_examples){.inputs = {side, run, 1},
+    *examples = (glia_examples){.inputs = {.side = side, .runs = run, .run_count = 1},
                                 .rows = glia_allocate(arena, rows.rows, sizeof(uint32_t), error),
                                 .count = rows.rows,
                                 .classes = 1,

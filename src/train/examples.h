@@ -4,13 +4,14 @@
 
 #include "base/random.h"
 #include "data/binding.h"
-#include "tensor/matrix.h"
+#include "tensor/csr.h"
 
 /* Rows to learn from or to measure on. */
 typedef struct glia_examples {
     glia_binding inputs, targets;
     const float *input_floats, *target_floats; /* As in glia_rows. */
-    uint32_t *rows;                            /* NULL takes all in order. */
+    glia_csr sparse; /* All the rows of the data, if they are kept sparse. */
+    uint32_t *rows;  /* NULL takes all in order. */
     size_t count;
     size_t classes;       /* Where the only target has classes; else 1. */
     const float *weights; /* By row of the data, with a mean near 1; or NULL. */
@@ -38,6 +39,15 @@ bool glia_examples_sample(glia_examples *sample, glia_arena *arena, const glia_e
 /* A new matrix of the first `count` examples' inputs. */
 bool glia_examples_encode(const glia_examples *examples, size_t count, glia_matrix *rows,
                           glia_arena *arena, const glia_engine *engine, glia_error *error);
+
+/* Fills `sparse`, if the inputs stay sparse and that has not been done. */
+bool glia_examples_keep_sparse(glia_examples *examples, glia_arena *arena, glia_error *error);
+
+/* The encoded features that a row has: all, or the mean of those that sparse rows store. */
+double glia_examples_row_length(const glia_examples *examples);
+
+/* The squared length of an example's inputs. `room` holds an encoded row. */
+double glia_example_square(const glia_examples *examples, size_t place, double *room);
 
 /* Examples without targets whose inputs are the rows of a matrix. `weights` may be NULL. */
 bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,

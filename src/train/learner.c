@@ -43,6 +43,14 @@ static bool reserve_gradient(glia_learner *learner, glia_error *error) {
     return learner->gradient != NULL;
 }
 
+bool glia_learner_prepare_lazy(glia_learner *learner, const glia_examples *examples, size_t batch,
+                               glia_error *error) {
+    const glia_layer *first = learner->model->network.layers;
+    return !glia_layer_learns(first) ||
+           glia_lazy_new(&learner->lazy, &learner->arena, first->tensors[GLIA_WEIGHTS], examples,
+                         batch, error);
+}
+
 bool glia_learner_prepare_shards(glia_learner *learner, size_t rows, glia_error *error) {
     if (rows <= learner->sharded_rows)
         return true;
@@ -61,7 +69,8 @@ bool glia_learner_prepare(glia_learner *learner, size_t rows, glia_error *error)
         return true;
     if (rows <= glia_pass_affordable_rows(network, MOST_ROWS_AT_ONCE))
         return reserve_rows(learner, rows, error) &&
-               (!learner->optimizer.trail || reserve_gradient(learner, error));
+               ((!learner->optimizer.trail && !network->is_fed_sparsely) ||
+                reserve_gradient(learner, error));
     return reserve_rows(learner, glia_pass_affordable_rows(network, MEASURED_AT_ONCE), error) &&
            glia_learner_prepare_shards(learner, rows, error);
 }
@@ -91,8 +100,11 @@ double glia_learner_gather_rows(glia_learner *learner, glia_batch batch) {
 }
 
 void glia_learner_clear_gradient(glia_learner *learner) {
+    const size_t skipped = learner->lazy.rarities ? glia_tensor_size(learner->lazy.weights) : 0;
+    glia_lazy_clear(&learner->lazy, learner->gradient);
     if (learner->has_gathered)
-        memset(learner->gradient, 0, learner->model->network.size * sizeof(float));
+        memset(learner->gradient + skipped, 0,
+               (learner->model->network.size - skipped) * sizeof(float));
     learner->has_gathered = false;
 }
 
@@ -104,9 +116,13 @@ static void step_array(const glia_learner *learner, const glia_step *whole, floa
             const glia_tensor tensor = layer->tensors[role];
             const glia_step step =
                 glia_step_for(whole, &tensor, role == GLIA_WEIGHTS && !layer->kind->has_centres);
-            learner->engine.kernels->step(&step, flat + tensor.offset,
-                                          learner->gradient + tensor.offset,
-                                          glia_tensor_size(tensor));
+            if (learner->lazy.rarities && layer == network->layers && role == GLIA_WEIGHTS)
+                glia_lazy_step(&learner->lazy, learner->engine.kernels, &step, flat,
+                               learner->gradient);
+            else
+                learner->engine.kernels->step(&step, flat + tensor.offset,
+                                              learner->gradient + tensor.offset,
+                                              glia_tensor_size(tensor));
         }
     }
 }
@@ -122,13 +138,16 @@ void glia_learner_step(glia_learner *learner, double rate) {
 
 double glia_learner_learn(glia_learner *learner, glia_batch batch, double rate) {
     const bool fits = batch.count <= learner->desk.pass.capacity;
+    if (learner->lazy.rarities)
+        glia_lazy_list(&learner->lazy, glia_batch_csr(batch));
     if (fits)
         glia_learner_forward(learner, batch);
     const double loss = fits ? glia_desk_score(&learner->desk, batch, 1 / (double)batch.count)
                              : glia_learner_gather_rows(learner, batch);
     if (!isfinite(loss)) {
         glia_learner_clear_gradient(learner);
-    } else if (fits && !learner->has_gathered && !learner->optimizer.trail) {
+    } else if (fits && !batch.examples->sparse.starts && !learner->has_gathered &&
+               !learner->optimizer.trail) {
         const glia_update update = {
             NULL, glia_optimizer_advance(&learner->optimizer, learner->options, rate)};
         glia_pass_backward(&learner->desk.pass, &update);

@@ -5,6 +5,7 @@
 #define GLIA_TRAIN_LEARNER_H
 
 #include "model/model.h"
+#include "train/lazy.h"
 #include "train/online.h"
 #include "train/shards.h"
 
@@ -21,6 +22,7 @@ typedef struct glia_learner {
     glia_arena desk_arena, shard_arena;
     glia_desk desk;
     glia_online online;
+    glia_lazy lazy;
     glia_shards shards;
     size_t sharded_rows; /* The longest batch that they were made for. */
 } glia_learner;
@@ -38,6 +40,10 @@ bool glia_learner_prepare_whole(glia_learner *learner, size_t rows, glia_error *
 
 /* Sets `online` up for stretches of `rows`, if it can do this training. */
 bool glia_learner_prepare_online(glia_learner *learner, size_t rows, glia_error *error);
+
+/* Makes the steps of glia_learner_learn lazy, for batches of sparse examples. */
+bool glia_learner_prepare_lazy(glia_learner *learner, const glia_examples *examples, size_t batch,
+                               glia_error *error);
 
 /* Makes room for glia_learner_gather_rows. */
 bool glia_learner_prepare_shards(glia_learner *learner, size_t rows, glia_error *error);

@@ -1,6 +1,7 @@
 #include "train/loop.h"
 
 #include "base/error.h"
+#include "data/sparse.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
 #include "train/mistakes.h"
@@ -293,6 +294,8 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
         glia_pass_affordable_rows(&training->model->network, glia_min(rows, 64));
     if (!glia_learner_prepare(learner, glia_max(batch, measured), error) ||
         (batch == 1 && !glia_learner_prepare_online(learner, rows, error)) ||
+        (training->examples.sparse.starts && batch < rows &&
+         !glia_learner_prepare_lazy(learner, &training->examples, batch, error)) ||
         (glia_takes_all_rows(&training->options) &&
          !glia_learner_prepare_shards(learner, rows, error)))
         return false;
@@ -319,6 +322,25 @@ static bool prepare_mapper(glia_loop *loop, glia_error *error) {
     return true;
 }
 
+/* The rows are encoded once, where that keeps them sparse and the first layer can take them so. */
+static bool keep_sparse(glia_loop *loop, glia_error *error) {
+    glia_training *training = loop->training;
+    glia_network *network = &training->model->network;
+    glia_examples *validation = &training->validation;
+    network->is_fed_sparsely =
+        network->layers->takes_sparse && glia_binding_stays_sparse(&training->examples.inputs);
+    if (!network->is_fed_sparsely) {
+        training->examples.sparse = (glia_csr){0};
+        return true;
+    }
+    if (!glia_examples_keep_sparse(&training->examples, &loop->learner.arena, error))
+        return false;
+    validation->sparse = training->examples.sparse;
+    return !training->options.validation_data ||
+           glia_encode_sparsely(&validation->inputs, &validation->sparse, &loop->learner.arena,
+                                error);
+}
+
 static bool set_up(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_model *model = training->model;
@@ -330,6 +352,7 @@ static bool set_up(glia_loop *loop, glia_error *error) {
     loop->planned_steps = (double)glia_divide_up(training->examples.count, batch_size(training)) *
                           (double)training->options.epochs;
     if (!glia_learner_start(&loop->learner, model, &training->options, error) ||
+        !keep_sparse(loop, error) ||
         !(glia_model_is_map(model) ? prepare_mapper : prepare_optimizer)(loop, error) ||
         !glia_options_record(&training->options, &model->history, error) ||
         !find_sane_loss(loop, error))
@@ -367,6 +390,7 @@ static bool keep_best(glia_loop *loop, glia_error *error) {
 bool glia_train(glia_training *training, glia_error *error) {
     glia_loop loop = {.training = training, .epochs.arena = &training->model->history.arena};
     const bool ok = set_up(&loop, error) && run_epochs(&loop, error) && keep_best(&loop, error);
+    training->model->network.is_fed_sparsely = false;
     glia_learner_stop(&loop.learner);
     return ok;
 }

@@ -26,7 +26,7 @@ static tally count_mistakes(glia_loop *loop) {
     tally wrong = {0, 0};
     for (size_t first = 0; first < examples->count; first += desk->pass.capacity) {
         const glia_batch part = glia_desk_part(desk, glia_whole_batch(examples), first);
-        glia_tray_take_inputs(&desk->tray, desk->engine, part);
+        glia_desk_take_inputs(desk, part);
         const glia_matrix outputs = *glia_pass_forward(&desk->pass, part.count, raw, NULL);
         for (size_t i = 0; i < part.count; i++) {
             const size_t row = examples->rows[first + i];

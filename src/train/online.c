@@ -8,7 +8,7 @@ enum { TRAY_FLOATS = 1 << 16, FEWEST_TRAY_ROWS = 8 };
 static bool suits(const glia_network *network, const glia_options *options,
                   const glia_optimizer_state *optimizer) {
     const glia_layer *last = glia_network_output(network);
-    bool all = optimizer->rule == GLIA_RULE_PLAIN;
+    bool all = optimizer->rule == GLIA_RULE_PLAIN && !network->is_fed_sparsely;
     for (const glia_layer *layer = network->layers; layer <= last; layer++)
         all &= (glia_layer_is_pointwise(layer) ||
                 (layer == last && glia_loss_takes_sums(options->loss))) &&

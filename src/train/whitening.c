@@ -2,7 +2,7 @@
 
 #include "train/moments.h"
 
-enum { MOST_INPUTS = 2048, ROWS_PER_INPUT = 6, CHEAP_WORK = 1 << 28 };
+enum { MOST_INPUTS = 2048, MOST_SPARSE_INPUTS = 256, ROWS_PER_INPUT = 6, CHEAP_WORK = 1 << 28 };
 
 /* The Hessian is about the inputs' covariance times this: for a cross-entropy, a usual p (1 - p).
  */
@@ -56,7 +56,8 @@ bool glia_whitening_new(glia_whitening *whitening, glia_learner *learner,
     const glia_network *network = &learner->model->network;
     const glia_tensor weights = network->layers[0].tensors[GLIA_WEIGHTS];
     *whitening = (glia_whitening){.kernels = learner->engine.kernels, .root = 1};
-    if (network->layer_count > 1 || !network->layers->kind->is_affine)
+    if (network->layer_count > 1 || !network->layers->kind->is_affine ||
+        (network->is_fed_sparsely && weights.rows > MOST_SPARSE_INPUTS))
         return true;
     whitening->inputs = weights.rows;
     whitening->units = weights.columns;
