@@ -21,6 +21,12 @@ typedef struct glia_number_text {
 /* As "%.*g" gives it, for 1 to 17 significant digits, but never "-0". */
 glia_number_text glia_format_digits(double value, int digits);
 
+/* The number that this text stands for. */
+static inline double glia_round_digits(double value, int digits) {
+    const glia_number_text rounded = glia_format_digits(value, digits);
+    return glia_parse_number(glia_span_of(rounded.text), &value) ? value : (double)NAN;
+}
+
 /* The first of 15, 16 and 17 significant digits that reads back as the same number. */
 glia_number_text glia_format_number(double value);
 

@@ -72,10 +72,13 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
                         bool with_history) {
     const glia_model_info info = glia_model_describe(model);
     print_model_summary(stdout, model);
-    printf("\n%-24s %9s %9s %11s\n", "layer", "inputs", "outputs", "parameters");
+    int width = 24;
+    for (size_t i = 0; i < info.layers; i++)
+        width = wider(width, glia_model_layer(model, i).text);
+    printf("\n%-*s %9s %9s %11s\n", width, "layer", "inputs", "outputs", "parameters");
     for (size_t i = 0; i < info.layers; i++) {
         const glia_layer_info layer = glia_model_layer(model, i);
-        printf("%-24s %9zu %9zu %11zu\n", layer.text, layer.inputs, layer.outputs,
+        printf("%-*s %9zu %9zu %11zu\n", width, layer.text, layer.inputs, layer.outputs,
                layer.weights + layer.biases);
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
@@ -105,6 +108,8 @@ static bool show_map(invocation *call) {
         return false;
     print_grids(stdout, map);
     print_clusters(stdout, map);
+    if (call->flags[FLAG_CODEBOOK])
+        print_units(stdout, map);
     glia_map_free(map);
     return true;
 }

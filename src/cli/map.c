@@ -31,14 +31,29 @@ static void print_grid(FILE *out, const glia_map *map, view shown, const char *t
 }
 
 void print_grids(FILE *out, const glia_map *map) {
-    if (map->grid.width > WIDEST_GRID)
+    if (map->grid.width > WIDEST_GRID) {
+        fputs("\nThe grid is too wide to draw; --codebook lists its units.\n", out);
         return;
+    }
     print_grid(out, map, HITS, "hits");
     print_grid(out, map, HEIGHTS, "u-matrix");
     if (map->clusters > 1)
         print_grid(out, map, CLUSTERS, "clusters");
     if (map->units->label)
         print_grid(out, map, LABELS, "labels");
+}
+
+void print_units(FILE *out, const glia_map *map) {
+    fprintf(out, "\n   unit      x      y       hits    u_height  cluster%s\n",
+            map->units->label ? "  label" : "");
+    for (size_t i = 0; i < map->grid.width * map->grid.height; i++) {
+        const glia_map_unit *unit = &map->units[i];
+        fprintf(out, "%7zu %6zu %6zu %10zu %11.6g %8zu%s", i, i % map->grid.width,
+                i / map->grid.width, unit->hits, unit->u_height, unit->cluster,
+                unit->label ? "  " : "");
+        print_text(out, unit->label ? unit->label : "");
+        fputc('\n', out);
+    }
 }
 
 /* A number's difference is in deviations of the whole, and a category's in points of its share. */

@@ -29,6 +29,7 @@ enum { TERM_SIZE = 256 };
 const char *term_label(glia_term term, bool is_alone, char label[TERM_SIZE]);
 
 void print_grids(FILE *out, const glia_map *map);
+void print_units(FILE *out, const glia_map *map);
 void print_clusters(FILE *out, const glia_map *map);
 void print_codebook(const glia_codebook *codebook);
 void print_data_summary(FILE *out, const glia_data *data);

@@ -36,6 +36,13 @@ const char *glia_stop_describe(glia_stop stop) {
     return (size_t)stop < GLIA_COUNT(reasons) ? reasons[stop] : "unknown";
 }
 
+static size_t count_learnt(const glia_network *network) {
+    size_t count = network->parameter_count;
+    for (size_t i = 0; i < network->layer_count; i++)
+        count -= glia_tensor_elements(network->layers[i].tensors[GLIA_FACTS]);
+    return count;
+}
+
 glia_model_info glia_model_describe(const glia_model *model) {
     const glia_schema *schema = &model->schema;
     const glia_history *history = &model->history;
@@ -48,7 +55,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .targets = schema->targets.columns,
                              .outputs = glia_schema_outputs(schema),
                              .layers = model->network.layer_count,
-                             .parameters = model->network.parameter_count,
+                             .parameters = count_learnt(&model->network),
                              .stop = history->stop,
                              .training_rows = history->training_rows,
                              .validation_rows = history->validation_rows,

@@ -33,6 +33,6 @@ bool glia_default_safe_rate(glia_training *training, glia_arena *scratch, glia_e
     const double decay = glia_examples_penalty(examples, options) + fmax(options->weight_decay, 0);
     const double bend =
         decay + mean + (longest - mean) / (double)glia_min(options->batch, examples->count);
-    const glia_number_text rate = glia_format_digits(isfinite(bend) ? 0.5 / bend : 0, 1);
-    return glia_parse_number(glia_span_of(rate.text), &options->learning_rate);
+    options->learning_rate = glia_round_digits(isfinite(bend) ? 0.5 / bend : 0, 1);
+    return true;
 }

@@ -24,9 +24,10 @@ static bool choose_centres(glia_options *options, const glia_schema *schema, gli
     if (options->init == GLIA_INIT_AUTO)
         options->init = has_classes && schema->targets.categories >= 5 ? GLIA_INIT_CLASS_K_MEANS
                                                                        : GLIA_INIT_K_MEANS;
-    return glia_option_needs(true, options->init >= GLIA_INIT_SAMPLE, "init",
-                             "sample, k-means or class-k-means, for an RBF network", error) &&
-           glia_option_needs(options->init == GLIA_INIT_CLASS_K_MEANS, has_classes,
+    if (options->init < GLIA_INIT_SAMPLE)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "an RBF network's --init is sample, k-means or class-k-means");
+    return glia_option_needs(options->init == GLIA_INIT_CLASS_K_MEANS, has_classes,
                              "init class-k-means", "one target with classes", error);
 }
 
@@ -38,7 +39,7 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
         options->widths = GLIA_WIDTHS_SHARED;
     if (tunes && options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
         options->optimizer = glia_options_has(options, STEPPING) ? GLIA_ADAM : GLIA_LBFGS;
-    if (options->optimizer == GLIA_ADAM || options->optimizer == GLIA_ADAMW)
+    if (tunes && options->optimizer != GLIA_LBFGS)
         glia_default_real(&options->learning_rate, 0.001);
     if (tunes)
         glia_default_no_validation(options);
@@ -97,6 +98,7 @@ static bool learn(glia_training *training, glia_arena *scratch, glia_error *erro
                 model->schema.targets.features, GLIA_QUOTE(output));
     glia_default_count(&options->seed, 0);
     glia_centre_inputs(training);
+    training->tunes = true;
     return (!tunes || glia_resolve_descent(options, &model->schema, error)) &&
            glia_build_layers(model, layers, options, error) &&
            glia_solve_rbf(training, options->center_data ? &centres : NULL, !tunes, error) &&

@@ -16,10 +16,9 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     if (options->topology == GLIA_TOPOLOGY_AUTO)
         options->topology = GLIA_RECTANGULAR;
     options->validation = 0;
-    return glia_option_needs(true,
-                             options->init == GLIA_INIT_PCA || options->init == GLIA_INIT_SAMPLE,
-                             "init", "pca or sample, for a map", error) &&
-           glia_option_needs(!isnan(options->init_range), false, "init-range", "--init uniform",
+    if (options->init != GLIA_INIT_PCA && options->init != GLIA_INIT_SAMPLE)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map's --init is pca or sample");
+    return glia_option_needs(!isnan(options->init_range), false, "init-range", "--init uniform",
                              error);
 }
 
@@ -28,6 +27,7 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 static bool choose_solver(glia_options *options, glia_error *error) {
     const bool has_steps = glia_options_has(options, GLIA_OPTIONS_RATE) || options->batch == 1 ||
                            options->schedule > GLIA_SCHEDULE_CONSTANT ||
+                           options->step_epochs != GLIA_AUTO || !isnan(options->step_factor) ||
                            options->shuffle == GLIA_YES;
     const bool is_hat = options->neighborhood == GLIA_NEIGHBORHOOD_MEXICAN_HAT;
     if (options->solver == GLIA_SOLVER_AUTO)
@@ -39,11 +39,12 @@ static bool choose_solver(glia_options *options, glia_error *error) {
     if (options->batch != GLIA_AUTO && options->batch != (is_online ? 1 : GLIA_FULL_BATCH))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a map learns from one row at a time or from all; see --solver");
+    if (has_steps && !is_online)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "a rate, a schedule and shuffling apply only with --solver online");
     return glia_option_needs(is_hat, is_online, "neighborhood mexican-hat",
                              "--solver online, as its weights can sum to zero", error) &&
-           glia_option_needs(has_steps, is_online,
-                             "learning-rate, like the other options of steps,", "--solver online",
-                             error) &&
+
            glia_option_needs(options->learning_rate > 1, false, "learning-rate",
                              "a value up to 1, for a map", error);
 }
@@ -54,7 +55,8 @@ static bool choose_radii(glia_options *options, const glia_grid *grid, glia_erro
         options->neighborhood = GLIA_NEIGHBORHOOD_GAUSSIAN;
     if (options->neighborhood == GLIA_NEIGHBORHOOD_WINNER)
         return glia_option_needs(!isnan(options->radius) || !isnan(options->final_radius), false,
-                                 "radius", "a --neighborhood other than winner", error);
+                                 isnan(options->radius) ? "final-radius" : "radius",
+                                 "a --neighborhood other than winner", error);
     const double reach = options->neighborhood == GLIA_NEIGHBORHOOD_GAUSSIAN ? 1 : 2;
     const double side = (double)glia_max(grid->width, grid->height);
     const double last = reach * (options->solver == GLIA_SOLVER_ONLINE ? 0.4 : 0.7);

@@ -65,9 +65,8 @@ static float subtract_one(const glia_centres *centres, const float *row, size_t 
     return sum;
 }
 
-/* A distance that is small beside the row's length has lost digits, and is found again. */
-void glia_find_nearest(const glia_centres *centres, const glia_kernels *kernels,
-                       const glia_matrix *in, const glia_matrix *notes, bool both) {
+static void search(const glia_centres *centres, const glia_kernels *kernels, const glia_matrix *in,
+                   const glia_matrix *notes, bool both) {
     const glia_engine alone = {.kernels = kernels};
     const bool subtracts = in->rows == 1;
     const glia_matrix own = glia_matrix_rows(*notes, 0, in->rows);
@@ -83,10 +82,21 @@ void glia_find_nearest(const glia_centres *centres, const glia_kernels *kernels,
     else
         glia_multiply(&alone, &product, in);
     kernels->end_notes(&own, both);
+}
+
+/* A distance that is small beside the row's length has lost digits, and is found again. If it has
+ * lost most of them, so is the centre. */
+void glia_find_nearest(const glia_centres *centres, const glia_kernels *kernels,
+                       const glia_matrix *in, const glia_matrix *notes, bool both) {
+    search(centres, kernels, in, notes, both);
     for (size_t row = 0; row < in->rows; row++) {
-        float *note = glia_matrix_row(own, row);
-        if (note[GLIA_NOTE_DISTANCE] < 0.01F * note[GLIA_NOTE_SQUARE])
+        const glia_matrix alone = glia_matrix_rows(*in, row, 1);
+        const glia_matrix own = glia_matrix_rows(*notes, row, 1);
+        float *note = own.data;
+        if (note[GLIA_NOTE_DISTANCE] < 1e-4F * note[GLIA_NOTE_SQUARE])
+            search(centres, kernels, &alone, &own, both);
+        else if (note[GLIA_NOTE_DISTANCE] < 0.01F * note[GLIA_NOTE_SQUARE])
             note[GLIA_NOTE_DISTANCE] =
-                subtract_one(centres, glia_matrix_row(*in, row), (size_t)note[GLIA_NOTE_FIRST]);
+                subtract_one(centres, alone.data, (size_t)note[GLIA_NOTE_FIRST]);
     }
 }

@@ -21,8 +21,9 @@ bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia
     if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a decoder has no targets to learn; train its autoencoder");
-    examples->targets.side = &schema->targets;
-    if (!examples->rows ||
+    examples->targets = (glia_binding){.side = &schema->targets,
+                                       .runs = glia_allocate(arena, 0, sizeof(glia_run), error)};
+    if (!examples->rows || !examples->targets.runs ||
         (glia_schema_has_targets(schema) &&
          !glia_bind(&examples->targets, arena, schema, &schema->targets, data, GLIA_QUIET, error)))
         return false;

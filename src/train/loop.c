@@ -322,6 +322,36 @@ static bool prepare_mapper(glia_loop *loop, glia_error *error) {
     return true;
 }
 
+static double deciding_loss(glia_loop *loop) {
+    const glia_training *training = loop->training;
+    return mean_loss(loop,
+                     training->validation.count ? &training->validation : &training->examples);
+}
+
+/* L-BFGS never makes its objective worse. */
+static bool remember_solution(glia_loop *loop, glia_error *error) {
+    const glia_network *network = &loop->training->model->network;
+    if (!loop->training->tunes || loop->lbfgs)
+        return true;
+    loop->solution = glia_network_new_array(network, &loop->learner.arena, error);
+    if (loop->solution)
+        memcpy(loop->solution, network->parameters, network->size * sizeof(float));
+    loop->solution_loss = deciding_loss(loop);
+    return loop->solution != NULL;
+}
+
+static void keep_solution_if_better(glia_loop *loop) {
+    const glia_network *network = &loop->training->model->network;
+    const double loss = loop->solution ? deciding_loss(loop) : 0;
+    if (!loop->solution || loss <= loop->solution_loss)
+        return;
+    memcpy(network->parameters, loop->solution, network->size * sizeof(float));
+    glia_note(loop->learner.arena.context,
+              "tuning raised the loss from %.3g to %.3g, so the solved weights are kept; lower "
+              "--learning-rate, or use --optimizer lbfgs",
+              loop->solution_loss, loss);
+}
+
 /* The rows are encoded once, where that keeps them sparse and the first layer can take them so. */
 static bool keep_sparse(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
@@ -355,7 +385,7 @@ static bool set_up(glia_loop *loop, glia_error *error) {
         !keep_sparse(loop, error) ||
         !(glia_model_is_map(model) ? prepare_mapper : prepare_optimizer)(loop, error) ||
         !glia_options_record(&training->options, &model->history, error) ||
-        !find_sane_loss(loop, error))
+        !find_sane_loss(loop, error) || !remember_solution(loop, error))
         return false;
     if (training->validation.count > 0 || training->options.variant > GLIA_VARIANT_PLAIN) {
         loop->best = glia_network_new_array(&model->network, &loop->learner.arena, error);
@@ -381,6 +411,7 @@ static bool keep_best(glia_loop *loop, glia_error *error) {
         glia_note(loop->learner.arena.context,
                   "training is diverging, and the loss has reached %.3g; lower --learning-rate",
                   loss);
+    keep_solution_if_better(loop);
     glia_mistakes_finish(loop);
     if (loop->lbfgs)
         glia_lbfgs_remark(loop->lbfgs, loop->training->data);

@@ -17,6 +17,7 @@ typedef struct glia_training {
     const glia_options *given; /* To a recipe; may be NULL. */
     const glia_data *data;
     glia_examples examples, validation; /* The second may have no rows. */
+    bool tunes; /* The weights are a solution already, and are kept if the steps make them worse. */
     glia_checkpoint resumed;
     glia_float_mode callers_mode; /* A run is in the kernels' mode but for its callback. */
 } glia_training;
@@ -42,6 +43,8 @@ typedef struct glia_loop {
     double sane_loss;     /* What an untrained network scores; far above it the run has diverged. */
     float *best;          /* The parameters of the best epoch, the pocket or the mean; or NULL. */
     double pocket_weight; /* Of the rows that the pocket's parameters get wrong. */
+    float *solution;      /* What is tuned, or NULL; */
+    double solution_loss; /* and how it scores. */
     glia_lbfgs *lbfgs;    /* Or NULL. */
     glia_mapper *mapper;  /* Or NULL. */
     uint64_t fingerprint; /* Of the rows; 0 until a checkpoint needs it. */

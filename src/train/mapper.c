@@ -139,6 +139,38 @@ double glia_mapper_take_batch(glia_mapper *mapper, double radius) {
     return loss;
 }
 
+/* Judged by one row's distance, beside the length of the farthest unit. */
+static bool would_cancel(const glia_mapper *mapper, const glia_engine *engine, const float *row) {
+    const glia_centres *centres = &mapper->voronoi.centres;
+    float *halves = mapper->online.shares;
+    float nearest = -INFINITY;
+    float farthest = 0;
+    glia_centres_subtract(centres, engine, row, halves);
+    for (size_t j = 0; j < centres->count; j++) {
+        nearest = halves[j] > nearest ? halves[j] : nearest;
+        farthest = centres->half_squares[j] < farthest ? centres->half_squares[j] : farthest;
+    }
+    return nearest > 3e-5F * farthest;
+}
+
+static void multiply_block(const glia_centres *centres, const glia_engine *engine,
+                           const glia_matrix *block, const glia_organising *job) {
+    glia_product product =
+        glia_product_of(block, glia_tensor_panels(centres->tensor, centres->flat), &job->table);
+    glia_multiply(engine, &product, block);
+    product = glia_product_of(block, glia_matrix_panels(*block), &job->products);
+    product.b_transposed = true;
+    glia_multiply_by(engine, &product, engine->kernels->multiply, false);
+}
+
+/* For a block of one row, from which everything is then measured. */
+static void subtract_block(const glia_centres *centres, const glia_engine *engine,
+                           const glia_matrix *block, const glia_organising *job) {
+    glia_centres_subtract(centres, engine, block->data, job->table.data);
+    memset(job->half_squares, 0, centres->count * sizeof(float));
+    job->products.data[0] = 0;
+}
+
 /* The kernel takes a block of steps on the rows' products with the codebook and with each other,
  * and leaves the share of each row in each unit. So the codebook is read and written once for a
  * block, by two products, where the plain rule would do so for each row. */
@@ -149,19 +181,15 @@ double glia_mapper_take_rows(glia_mapper *mapper, glia_matrix rows, const float 
     glia_organising job = mapper->online;
     double loss = 0;
     glia_centres_measure(centres, engine);
+    const bool subtracts = would_cancel(mapper, engine, rows.data);
     for (size_t first = 0; first < rows.rows && isfinite(loss); first += job.table.rows) {
         job.table.rows = job.products.rows = job.products.columns =
-            glia_min(job.table.rows, rows.rows - first);
+            subtracts ? 1 : glia_min(job.table.rows, rows.rows - first);
         job.rates = rates + first;
         job.radii = radii + first;
         job.weights = weights ? weights + first : NULL;
         const glia_matrix block = glia_matrix_rows(rows, first, job.table.rows);
-        glia_product product =
-            glia_product_of(&block, glia_tensor_panels(centres->tensor, centres->flat), &job.table);
-        glia_multiply(engine, &product, &block);
-        product = glia_product_of(&block, glia_matrix_panels(block), &job.products);
-        product.b_transposed = true;
-        glia_multiply_by(engine, &product, engine->kernels->multiply, false);
+        (subtracts ? subtract_block : multiply_block)(centres, engine, &block, &job);
         loss += engine->kernels->organise(&job);
         engine->kernels->mix_columns(centres->flat + centres->tensor.offset, job.keep, NULL, NULL,
                                      rows.columns, centres->count);

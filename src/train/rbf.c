@@ -3,11 +3,15 @@
 #include "base/number.h"
 #include "train/calibration.h"
 #include "train/centres.h"
+#include "train/defaults.h"
 #include "train/ridge.h"
 
 /* The width and the ridge are chosen on a problem of at most this size. A multiple of the centres'
  * spacing that suits it suits the whole too. */
 enum { TRIAL_CENTRES = 200, TRIAL_ROWS = 3000, BATCH = 192 };
+
+/* So few rows are a truth table or an exercise, and are meant to be fitted closely. */
+enum { EXACT_ROWS = 16 };
 
 static const double trial_multiples[] = {0.7, 1, 1.4, 2, 2.8, 4, 8};
 static const double trial_ridges[] = {1e-5, 1e-3, 0.03, 1, 10};
@@ -55,7 +59,8 @@ typedef struct choice {
 } choice;
 
 /* Generalised cross-validation (Craven and Wahba, 1979), with the freedom counted 1.4 times, as Kim
- * and Gu (2004) advise against its habit of fitting too closely. */
+ * and Gu (2004) advise against its habit of fitting too closely. A fit that leaves no rows to spare
+ * cannot be judged, and comes last. */
 static bool try_ridge(const problem *job, const glia_moments *moments, choice tried, choice *best,
                       glia_error *error) {
     glia_arena arena = {.context = job->placing.scratch->context};
@@ -65,9 +70,11 @@ static bool try_ridge(const problem *job, const glia_moments *moments, choice tr
     const bool ok = glia_gram_copy(&copy, &arena, &moments->products, error) &&
                     glia_ridge_solve(&ridge, &arena, &copy, error);
     const double freedom = ok ? glia_ridge_freedom(&ridge, &arena, error) : (double)NAN;
-    const double spare = fmax(1 - 1.4 * freedom / (double)job->examples.count, 0.01);
+    const double spare = 1 - 1.4 * freedom / (double)job->examples.count;
     glia_arena_free(&arena);
-    tried.score = ridge.loss / (spare * spare);
+    tried.score = spare > 0.1 || job->examples.count <= EXACT_ROWS
+                      ? ridge.loss / pow(fmax(spare, 0.01), 2)
+                      : 1e200 * freedom;
     if (!(tried.score >= best->score))
         *best = tried;
     return !isnan(freedom);
@@ -117,26 +124,43 @@ static bool search_in_small(problem *whole, choice *chosen, glia_error *error) {
            glia_space_centres(&small.placing, error) && search(&small, chosen, error);
 }
 
-/* To pass through every row, the units must be narrow enough to be told apart in floats. */
+/* The weights must also be small enough that their sums keep their digits in floats. */
+static bool passes_through(const glia_ridge *ridge, double variance) {
+    const size_t count = ridge->moments->inputs * (ridge->moments->size - ridge->moments->inputs);
+    const double squares =
+        ridge->factor.engine->kernels->dot(ridge->weights, ridge->weights, count);
+    return ridge->loss + 1e-14 * squares <= 1e-9 * variance;
+}
+
+/* Takes the widest units that pass through every row. */
 static bool narrow_down(problem *job, choice *chosen, glia_error *error) {
     bool ok = true;
-    chosen->multiple = 2;
+    chosen->multiple = 8;
     while (ok && chosen->multiple * job->placing.spacing > job->placing.closest / 2) {
         glia_arena arena = {.context = job->placing.scratch->context};
         glia_moments moments;
-        glia_ridge ridge = {.moments = &moments, .tolerance = 1e-6};
+        glia_ridge ridge = {.moments = &moments, .tolerance = GLIA_LEAST_VARIANCE};
+        double variance = 0;
         glia_set_widths(&job->placing, chosen->multiple);
-        ok = gather(job, &moments, &arena, false, error) &&
-             glia_ridge_solve(&ridge, &arena, &moments.products, error);
+        ok = gather(job, &moments, &arena, false, error);
+        for (size_t j = ok ? moments.inputs : 0; ok && j < moments.size; j++)
+            variance += *glia_gram_at(&moments.products, j, j);
+        ok = ok && glia_ridge_solve(&ridge, &arena, &moments.products, error);
+        const bool is_done = ok && passes_through(&ridge, variance);
         glia_arena_free(&arena);
-        if (ok && ridge.factor.rank + 1 >= job->examples.count)
+        if (is_done)
             break;
         chosen->multiple /= 2;
     }
+    if (ok && chosen->multiple < 0.5)
+        glia_note(job->placing.scratch->context,
+                  "%s: only narrow spikes pass through all the rows, and they say little between "
+                  "them; for noisy rows leave --l2 out",
+                  job->training->data->name);
     return ok;
 }
 
-/* The width is cut to three digits, and so a run that is given it again finds the same model. */
+/* Both are cut to three digits, and so a run that is given them again finds the same model. */
 static bool choose_widths(problem *job, glia_error *error) {
     glia_options *options = &job->training->options;
     const bool interpolates =
@@ -145,11 +169,9 @@ static bool choose_widths(problem *job, glia_error *error) {
     if ((isnan(chosen.multiple) || isnan(chosen.l2)) &&
         !(interpolates ? narrow_down : search_in_small)(job, &chosen, error))
         return false;
-    if (isnan(options->width))
-        glia_parse_number(
-            glia_span_of(glia_format_digits(chosen.multiple * job->placing.spacing, 3).text),
-            &options->width);
-    options->l2 = chosen.l2;
+    glia_default_real(&options->width,
+                      glia_round_digits(chosen.multiple * job->placing.spacing, 3));
+    glia_default_real(&options->l2, glia_round_digits(chosen.l2, 3));
     glia_set_widths(&job->placing, options->width / job->placing.spacing);
     return true;
 }

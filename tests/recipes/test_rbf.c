@@ -98,6 +98,31 @@ TEST(defaults_fit_a_surface_through_its_noise_near_the_origin_or_far) {
 }
 
 /* The chance of each class is a softmax of the row, so the least log loss is known. */
+TEST(smooth_rows_at_uneven_spaces_are_interpolated_smoothly) {
+    double x[2][ROWS];
+    double y[2][ROWS];
+    for (size_t i = 0; i < 2 * (size_t)ROWS; i++)
+        y[i % 2][i / 2] = sin(x[i % 2][i / 2] = i % 2 ? uniform(0.5, 5.5) : uniform(0, 6));
+    const glia_model *model = rbf(doubles(x[0], y[0], ROWS, 1, 1), "centers=all l2=0");
+    assert_true(evaluate(model, doubles(x[1], y[1], ROWS, 1, 1))->rmse < 0.005);
+}
+
+/* With y = x + noise of deviation 0.5, the best r2 is 0.8. */
+TEST(as_many_centres_as_rows_do_not_learn_the_noise) {
+    enum { FEW = 60, ALL = 1000 };
+    const float *x = random_floats(5 * (size_t)ALL, -sqrt(3), sqrt(3));
+    float *y = random_floats(ALL, -sqrt(0.75), sqrt(0.75));
+    for (size_t row = 0; row < ALL; row++)
+        y[row] += x[5 * row];
+    assert_true(evaluate(rbf(wrap(x, y, FEW, 5, 1), ""), wrap(x, y, ALL, 5, 1))->r2 > 0.7);
+}
+
+TEST(tuning_that_ends_worse_keeps_the_solution) {
+    const glia_data *data = data_of(ripples(0, 0));
+    assert_true(same_parameters(rbf(data, "epochs=2 learning-rate=0.05"), rbf(data, "")));
+    assert_contains(notes, "the solved weights are kept");
+}
+
 TEST(probabilities_are_close_to_the_true_ones) {
     enum { MANY = 1500 };
     for (size_t classes = 2; classes <= 3; classes++) {
@@ -187,6 +212,9 @@ TEST(options_that_it_cannot_honour_are_refused) {
 RUN_TESTS(CASE(the_outputs_are_the_ridge_solution_on_the_gaussians),
           CASE(a_centre_on_each_row_and_no_ridge_interpolate_even_noise),
           CASE(defaults_fit_a_surface_through_its_noise_near_the_origin_or_far),
+          CASE(smooth_rows_at_uneven_spaces_are_interpolated_smoothly),
+          CASE(as_many_centres_as_rows_do_not_learn_the_noise),
+          CASE(tuning_that_ends_worse_keeps_the_solution),
           CASE(probabilities_are_close_to_the_true_ones),
           CASE(k_means_finds_the_blobs_over_all_rows_or_in_each_class),
           CASE(tuning_moves_centres_and_widths_and_lowers_the_error),

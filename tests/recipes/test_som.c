@@ -140,8 +140,9 @@ TEST(both_rules_follow_their_formula_on_every_grid_and_neighbourhood) {
 }
 
 static double u_height(const plain_map *map, size_t unit) {
-    const float own[] = {(float)map->units[3 * unit], (float)map->units[3 * unit + 1],
-                         (float)map->units[3 * unit + 2]};
+    float *own = zeroed(map->inputs, sizeof *own);
+    for (size_t k = 0; k < map->inputs; k++)
+        own[k] = (float)map->units[map->inputs * unit + k];
     double sum = 0;
     double count = 0;
     for (size_t other = 0; other < map->width * map->height; other++) {
@@ -237,6 +238,28 @@ TEST(columns_far_from_the_origin_give_the_same_map_unscaled) {
         const double *found = codebook_of(som(doubles(far[0], NULL, MANY, 2, 0), settings))->values;
         for (size_t i = 0; i < 24; i++)
             assert_near(found[i] - 1e6, expected[i], 1e-4);
+    }
+}
+
+/* No one centre brings both groups near the origin. */
+TEST(groups_that_lie_far_apart_get_their_true_winners) {
+    enum { MANY = 400 };
+    float *x = random_floats(MANY, -1, 1);
+    for (size_t row = 0; row < MANY; row += 2)
+        x[row] += 2000;
+    const glia_data *data = wrap(x, NULL, MANY, 1, 0);
+    for (int online = 0; online < 2; online++) {
+        const glia_model *model =
+            som(data, text_of("scale=none grid=40 init=sample neighborhood=winner solver=%s",
+                              online ? "online" : "batch"));
+        plain_map map = {.width = 40, .height = 1, .inputs = 1};
+        copy_codebook(&map, model);
+        const glia_place *places = predict(model, data)->places;
+        for (size_t row = 0; row < MANY; row++)
+            assert_near(distance_to(&map, x + row, places[row].unit),
+                        distance_to(&map, x + row, nearest(&map, x + row, SIZE_MAX)), 2e-4);
+        /* Twenty even cells over a length of 2 would leave 0.025. */
+        assert_true(glia_model_describe(model).quantization_error < 0.032);
     }
 }
 
@@ -341,6 +364,7 @@ RUN_TESTS(CASE(both_rules_follow_their_formula_on_every_grid_and_neighbourhood),
           CASE(a_chain_orders_itself_along_a_line_from_either_start_by_any_neighbourhood),
           CASE(the_start_lies_on_the_principal_plane_with_its_long_side_on_the_first_axis),
           CASE(columns_far_from_the_origin_give_the_same_map_unscaled),
+          CASE(groups_that_lie_far_apart_get_their_true_winners),
           CASE(more_units_than_rows_still_label_every_query),
           CASE(targets_given_apart_label_the_units_with_classes_or_numbers),
           CASE(clusters_are_the_blobs_numbered_from_the_largest),
