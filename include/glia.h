@@ -195,7 +195,8 @@ typedef enum glia_task {
     GLIA_CLASSIFICATION,
     GLIA_REGRESSION,
     GLIA_RECONSTRUCTION, /* The targets are the inputs themselves, numbers and text alike. */
-    GLIA_CLUSTERING /* There is no target. A row's prediction is its cluster, or else its unit. */
+    GLIA_CLUSTERING, /* There is no target. A row's prediction is its cluster, or else its unit. */
+    GLIA_ONE_CLASS /* Nor here. It is 1 for a row like the training rows, and -1 for an outlier. */
 } glia_task;
 
 typedef enum glia_scale {
@@ -228,7 +229,9 @@ typedef enum glia_loss {
     GLIA_LOSS_CATEGORICAL, /* -y ln o, on softmax outputs. */
     GLIA_LOSS_WIDROW_HOFF, /* (y - s)^2 / 2, on bipolar steps. */
     GLIA_LOSS_HEBB,        /* -y s, on bipolar steps. */
-    GLIA_LOSS_WINNER /* 1 if another class's step has the largest sum; moves only those two. */
+    GLIA_LOSS_WINNER, /* 1 if another class's step has the largest sum; moves only those two. */
+    GLIA_LOSS_HINGE,  /* max(0, 1 - y s), on bipolar steps. */
+    GLIA_LOSS_TUBE    /* max(0, |y - o| - tube) */
 } glia_loss;
 
 typedef enum glia_init {
@@ -261,8 +264,19 @@ typedef enum glia_solver {
     GLIA_SOLVER_LBFGS,
     GLIA_SOLVER_SGD,   /* Steps on batches, with any optimiser that takes them. */
     GLIA_SOLVER_BATCH, /* These two are a map's. */
-    GLIA_SOLVER_ONLINE
+    GLIA_SOLVER_ONLINE,
+    GLIA_SOLVER_SMO,       /* An SVM's exact solver, */
+    GLIA_SOLVER_COORDINATE /* and coordinate descent for its linear kernel. */
 } glia_solver;
+
+/* An SVM's measure of how alike two rows x and z are. */
+typedef enum glia_kernel {
+    GLIA_KERNEL_AUTO,
+    GLIA_KERNEL_LINEAR,     /* x.z */
+    GLIA_KERNEL_POLYNOMIAL, /* (gamma x.z + coef0)^degree */
+    GLIA_KERNEL_GAUSSIAN,   /* exp(-gamma |x - z|^2) */
+    GLIA_KERNEL_TANH        /* tanh(gamma x.z + coef0) */
+} glia_kernel;
 
 typedef enum glia_widths { GLIA_WIDTHS_AUTO, GLIA_WIDTHS_SHARED, GLIA_WIDTHS_PER_UNIT } glia_widths;
 typedef enum glia_topology { GLIA_TOPOLOGY_AUTO, GLIA_RECTANGULAR, GLIA_HEXAGONAL } glia_topology;
@@ -280,7 +294,8 @@ typedef enum glia_multiclass {
     GLIA_MULTICLASS_AUTO,
     GLIA_MULTICLASS_ONE_VS_REST, /* Each learns its own class against the rest. */
     GLIA_MULTICLASS_SOFTMAX,     /* Logistic regression on the categorical cross-entropy. */
-    GLIA_MULTICLASS_WINNER       /* A perceptron that learns only when the wrong sum is largest. */
+    GLIA_MULTICLASS_WINNER,      /* A perceptron that learns only when the wrong sum is largest. */
+    GLIA_MULTICLASS_ONE_VS_ONE   /* An SVM with a machine for each pair, which vote. */
 } glia_multiclass;
 
 /* Which weights a perceptron ends with. */
@@ -338,13 +353,13 @@ typedef struct glia_options {
     double init_range;
     size_t seed;
 
-    glia_solver solver;         /* Linear and logistic regression, and a map. */
-    glia_multiclass multiclass; /* Logistic regression and the perceptron. */
+    glia_solver solver;         /* Linear and logistic regression, a map and an SVM. */
+    glia_multiclass multiclass; /* Logistic regression, the perceptron and an SVM. */
     glia_variant variant;       /* The perceptron. */
     size_t associations;        /* The perceptron: fixed random units before the learnt ones. */
     double noise;               /* The autoencoder: the deviation of the noise that it removes. */
 
-    size_t centers;               /* An RBF network: how many, or GLIA_ALL_ROWS. */
+    size_t centers;               /* RBF units or an SVM's landmarks; or GLIA_ALL_ROWS. */
     const glia_data *center_data; /* Or your own, a row each, with the columns of the inputs. */
     double width;                 /* Sigma in encoded units; for widths per unit, their mean. */
     glia_widths widths;
@@ -356,8 +371,17 @@ typedef struct glia_options {
     double radius, final_radius; /* In units of the grid. */
     size_t clusters;
 
+    glia_kernel kernel;  /* An SVM. */
+    double gamma, coef0; /* In encoded units. */
+    size_t degree;
+    double c;                  /* The cost of a row's hinge loss, beside |w|^2 / 2. */
+    double nu;                 /* In place of c for classes, and of tube for numbers. */
+    glia_switch probabilities; /* Calibrates them, which takes five more fits. */
+    double cache;              /* Megabytes for the kernel's values, over all threads. */
+
     glia_loss loss;
     double huber_delta;
+    double tube; /* The error that costs nothing, in encoded units: an SVR's epsilon. */
     glia_optimizer optimizer;
     double learning_rate; /* The peak of the schedule. */
     double momentum;
@@ -374,7 +398,7 @@ typedef struct glia_options {
     size_t epochs;     /* Set alone, runs exactly this many on all rows. */
     double stop_loss;  /* Stop when an epoch's loss is at most this. */
     double min_change; /* Stop when the loss moves by less than this between epochs. */
-    double tolerance;  /* L-BFGS: stop when a step gains less than this share of the objective. */
+    double tolerance;  /* L-BFGS: the least share that a step must gain. An SVM: the gap left. */
     double validation; /* The fraction of rows to hold out; the best weights are kept. */
     const glia_data *validation_data; /* Or your own rows. */
     size_t patience;                  /* Epochs to wait for a better validation loss. */
@@ -447,6 +471,10 @@ glia_model *glia_fit_rbf(const glia_data *data, const glia_options *options, gli
  * were given apart; those then label its units. */
 glia_model *glia_fit_som(const glia_data *data, const glia_options *options, glia_error *error);
 
+/* A support vector machine, for classes, numbers or GLIA_ONE_CLASS. Whether the solver converged
+ * is in glia_model_info's `stop`, and what it found in `support`. */
+glia_model *glia_fit_svm(const glia_data *data, const glia_options *options, glia_error *error);
+
 /* The halves of an autoencoder, as models of their own: from the columns to the code, and from the
  * code back to the columns. They keep nothing of `model` but its context. */
 glia_model *glia_model_encoder(const glia_model *model, glia_error *error);
@@ -473,6 +501,8 @@ typedef struct glia_predictions {
      * cells that are not missing; NaN if all are. Otherwise NULL. */
     const double *errors;
     const glia_place *places; /* For a map, one for each row. Otherwise NULL. */
+    size_t decision_count;
+    const float *decisions; /* rows x decision_count; NULL unless asked for. */
 } glia_predictions;
 
 /* Columns are matched by name, or by position where either side has no names. The predictions
@@ -481,6 +511,10 @@ glia_predictions *glia_model_predict(const glia_model *model, const glia_data *d
                                      glia_error *error);
 glia_predictions *glia_model_predict_probabilities(const glia_model *model, const glia_data *data,
                                                    glia_error *error);
+
+/* Also gives the decision values of an SVM or of step units, and any probabilities. */
+glia_predictions *glia_model_predict_decisions(const glia_model *model, const glia_data *data,
+                                               glia_error *error);
 
 /* Writes CSV with a header, atomically. */
 bool glia_predictions_save(const glia_predictions *predictions, const char *path,
@@ -501,6 +535,7 @@ typedef struct glia_scores {
     double rmse, mae, r2;
     double reconstruction_error;                  /* The mean of glia_predictions' `errors`. */
     double quantization_error, topographic_error; /* As in glia_map. */
+    double outliers; /* The share of rows that a one-class model rejects. */
 
     size_t class_count;
     const glia_class_scores *classes;
@@ -540,7 +575,8 @@ typedef enum glia_stop {
     GLIA_STOP_MIN_CHANGE, /* The loss moved by less than min_change. */
     GLIA_STOP_VALIDATION, /* The patience ran out. */
     GLIA_STOP_CALLBACK,   /* The progress callback returned false. */
-    GLIA_STOP_CONVERGED   /* A solver found the minimum. */
+    GLIA_STOP_CONVERGED,  /* A solver found the minimum. */
+    GLIA_STOP_UNCONVERGED /* An SVM's solver gave up short of it. */
 } glia_stop;
 
 /* The reason in words. The text is static. */
@@ -555,15 +591,35 @@ typedef struct glia_setting {
     const char *name, *value; /* As glia_options_set takes them. */
 } glia_setting;
 
+/* One decision function of an SVM: the sum of coefficients[i] K(row rows[i], x), plus the bias, in
+ * encoded units. glia_model_decision tells what each of a classifier's decides. */
+typedef struct glia_machine {
+    size_t count;               /* Of its support vectors. */
+    const size_t *rows;         /* Of the training data. NULL after coordinate descent, */
+    const double *coefficients; /* as are these. Each is an alpha times its label. */
+    double bias;
+    double objective; /* The dual's, as LIBSVM prints it. */
+    double margin;    /* Its full width, 2 / |w|. */
+} glia_machine;
+
+/* All zeros but for an SVM that was solved in the dual. */
+typedef struct glia_support {
+    size_t count;       /* The rows that are a support vector of any machine, */
+    const size_t *rows; /* in the order of glia_model_codebook. NULL after coordinate descent. */
+    size_t machine_count;
+    const glia_machine *machines;
+} glia_support;
+
 typedef struct glia_model_info {
     const char *kind; /* As in glia_fit_KIND; or "network", "logic", "encoder" or "decoder". */
     glia_task task;
     bool has_probabilities;
-    bool has_coefficients; /* It is a single layer of sums. */
+    bool has_coefficients; /* Its answers come from a single layer of sums. */
     bool is_map;
-    size_t inputs;  /* Columns, before encoding. */
-    size_t targets; /* Columns. */
-    size_t outputs; /* What a runner returns: a number per target, or a score per class. */
+    size_t inputs;    /* Columns, before encoding. */
+    size_t targets;   /* Columns. */
+    size_t outputs;   /* What a runner returns: a number per target, or a score per class. */
+    size_t decisions; /* Decision values for each row; 0 if it has none. */
     size_t layers;
     size_t parameters;
 
@@ -574,6 +630,7 @@ typedef struct glia_model_info {
     size_t best_epoch; /* From 1: the one whose weights were kept; 0 without validation. */
     size_t mistakes;   /* Training rows that step units get wrong; GLIA_AUTO for other models. */
     double quantization_error, topographic_error; /* As in glia_map; NaN for other models. */
+    glia_support support;
     const glia_epoch *history;
     size_t setting_count;
     const glia_setting *settings; /* Every option, whether you or glia chose it. */
@@ -583,6 +640,16 @@ glia_model_info glia_model_describe(const glia_model *model);
 glia_column glia_model_input(const glia_model *model, size_t index);
 glia_column glia_model_target(const glia_model *model, size_t index);
 const glia_schema *glia_model_schema(const glia_model *model); /* For glia_read_options. */
+
+/* A decision value above zero speaks for `positive`. Both are NULL for one class, and for an index
+ * out of range. */
+typedef struct glia_decision {
+    size_t target;
+    const char *positive;
+    const char *negative; /* NULL for all the other classes. */
+} glia_decision;
+
+glia_decision glia_model_decision(const glia_model *model, size_t index);
 
 typedef struct glia_layer_info {
     const char *text; /* As in a layer list, "128:relu". */
@@ -618,7 +685,8 @@ typedef struct glia_coefficients {
     const double *values, *intercepts;
 } glia_coefficients;
 
-/* For a model of one dense layer. The names point into the model, so free these first. */
+/* For a model of one dense layer, or a linear SVM, whose outputs are its machines. The names point
+ * into the model, so free these first. */
 glia_coefficients *glia_model_coefficients(const glia_model *model, glia_error *error);
 void glia_coefficients_free(glia_coefficients *coefficients);
 
@@ -627,13 +695,13 @@ void glia_coefficients_free(glia_coefficients *coefficients);
 const double *glia_coefficients_find(const glia_coefficients *coefficients, const char *name,
                                      const char *category);
 
-/* The centres of a map or of a first layer of radial units, in your units. A category's value is
- * about its share of the rows nearby. */
+/* The centres of a map or of a first layer of radial units, or the vectors of a kernel layer, in
+ * your units. A category's value is about its share of the rows nearby. */
 typedef struct glia_codebook {
     size_t count, term_count;
     const glia_term *terms;
     const double *values; /* count x term_count */
-    const double *widths; /* Each radial unit's sigma, in encoded units; NULL for a map. */
+    const double *widths; /* Each radial unit's sigma, in encoded units; otherwise NULL. */
 } glia_codebook;
 
 /* This and a glia_map point into the model, so free them first. */
@@ -765,6 +833,9 @@ const char *glia_runner_classify(glia_runner *runner, const float *inputs);
 /* The same for a model whose targets are its inputs: returns the row's reconstruction error, as in
  * glia_predictions. NaN for other models. */
 double glia_runner_error(glia_runner *runner, const float *inputs);
+
+/* The same for a model with decision values: returns info.decisions of them. NULL for others. */
+const float *glia_runner_decide(glia_runner *runner, const float *inputs);
 
 /* The same for a map: returns the row's place. All zeros for other models. */
 glia_place glia_runner_place(glia_runner *runner, const float *inputs);

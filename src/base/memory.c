@@ -38,12 +38,15 @@ static char *resize(glia_arena *arena, char *bytes, size_t size, glia_error *err
     return (char *)(fresh + 1);
 }
 
+void *glia_allocate_unset(glia_arena *arena, size_t count, size_t size, glia_error *error) {
+    char *bytes =
+        resize(arena, NULL, glia_plus(glia_times(count, size), GLIA_CACHE_LINE - 1), error);
+    return bytes ? bytes + (0 - (uintptr_t)bytes) % GLIA_CACHE_LINE : NULL;
+}
+
 void *glia_allocate(glia_arena *arena, size_t count, size_t size, glia_error *error) {
-    const size_t wanted = glia_times(count, size);
-    char *bytes = resize(arena, NULL, glia_plus(wanted, GLIA_CACHE_LINE - 1), error);
-    if (!bytes)
-        return NULL;
-    return memset(bytes + (0 - (uintptr_t)bytes) % GLIA_CACHE_LINE, 0, wanted);
+    void *bytes = glia_allocate_unset(arena, count, size, error);
+    return bytes ? memset(bytes, 0, count * size) : NULL;
 }
 
 char *glia_copy_text(glia_arena *arena, const char *text, size_t length, glia_error *error) {

@@ -17,6 +17,8 @@ typedef struct glia_arena {
 
 /* `count` zeroed items on a cache line's boundary. Not NULL for a count of zero. */
 void *glia_allocate(glia_arena *arena, size_t count, size_t size, glia_error *error);
+/* The same without the zeros, so that pages which are never used cost nothing. */
+void *glia_allocate_unset(glia_arena *arena, size_t count, size_t size, glia_error *error);
 char *glia_copy_text(glia_arena *arena, const char *text, size_t length, glia_error *error);
 
 /* A zeroed object whose first member is the arena that holds it and all it owns. */

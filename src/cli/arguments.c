@@ -12,8 +12,10 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_VALIDATION_DATA] = {"validation-data", "FILE", "your own validation rows"},
     [FLAG_VALIDATION_LABELS] = {"validation-labels", "FILE", "their targets, if apart"},
     [FLAG_CENTER_DATA] = {"center-data", "FILE", "an RBF network's centres, a row each"},
-    [FLAG_CODEBOOK] = {"codebook", "", "list the centres of a map or an RBF network"},
+    [FLAG_CODEBOOK] = {"codebook", "", "list the centres of a map, an RBF network or an SVM"},
     [FLAG_PROBABILITIES] = {"probabilities", "", "add a p_CLASS column for each class"},
+    [FLAG_DECISIONS] = {"decisions", "", "add the decision values of an SVM or of step units"},
+    [FLAG_SUPPORT] = {"support", "", "list an SVM's support vectors, by row"},
     [FLAG_ENCODE] = {"encode", "", "write an autoencoder's code for each row"},
     [FLAG_DECODE] = {"decode", "", "take codes, and write the rows that they stand for"},
     [FLAG_COEFFICIENTS] = {"coefficients", "", "list a single layer's, however many"},
@@ -61,6 +63,14 @@ void print_help(const command *chosen) {
     printf("\nExamples:\n%s", chosen->examples);
 }
 
+/* A name may be both a flag of the tool's and an option of training. */
+static size_t meant_flag(const command *chosen, size_t index) {
+    for (size_t i = 0; flag_at(i); i++)
+        if (takes_flag(chosen, i) && strcmp(flag_at(i)->name, flag_at(index)->name) == 0)
+            return i;
+    return index;
+}
+
 static bool take_flag(invocation *call, const command *chosen, size_t index) {
     if (!takes_flag(chosen, index))
         return fail(call, GLIA_ERROR_ARGUMENT, "%s%s does not apply to glia %s", dashes(index),
@@ -78,7 +88,7 @@ static bool read_flags(invocation *call, const command *chosen, int argc, char *
     for (size_t i = FLAG_OUTPUT + 1; i < MOST_FLAGS && flag_at(i); i++)
         longs[i - 1] = (struct option){flag_at(i)->name,
                                        flag_at(i)->values[0] ? required_argument : no_argument,
-                                       NULL, FIRST_LONG + (int)i};
+                                       NULL, FIRST_LONG + (int)meant_flag(chosen, i)};
     for (int found; (found = getopt_long(argc, argv, ":o:h", longs, NULL)) != -1;) {
         if (found == '?' && optopt > 0 && optopt < FIRST_LONG)
             return fail(call, GLIA_ERROR_ARGUMENT, "there is no option -%c; see --help", optopt);

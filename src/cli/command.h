@@ -8,7 +8,7 @@
 
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic|rbf|som"
+#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic|rbf|som|svm"
 
 /* The tool's own flags. Those of training come from the library's table. */
 typedef enum flag {
@@ -18,11 +18,13 @@ typedef enum flag {
     FLAG_VALIDATION_LABELS,
     FLAG_CENTER_DATA,
     FLAG_PROBABILITIES,
+    FLAG_DECISIONS,
     FLAG_ENCODE,
     FLAG_DECODE,
     FLAG_HISTORY,
     FLAG_COEFFICIENTS,
     FLAG_CODEBOOK,
+    FLAG_SUPPORT,
     FLAG_WEIGHTS,
     FLAG_LABELS,
     FLAG_HEADER,

@@ -95,6 +95,7 @@ static bool run(invocation *call) {
     print_real(stdout, "reconstruction_error", scores->reconstruction_error);
     print_real(stdout, "quantization_error", scores->quantization_error);
     print_real(stdout, "topographic_error", scores->topographic_error);
+    print_real(stdout, "outliers", scores->outliers);
     printf("predict_seconds: %.3f\n", seconds_now() - start);
     if (scores->target_count > 1)
         print_each_target(call->model, scores);

@@ -82,7 +82,7 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
                layer.weights + layer.biases);
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
-    if (info.task != GLIA_CLUSTERING)
+    if (info.task < GLIA_CLUSTERING)
         print_model_columns(model, "target", glia_model_target, info.targets);
     if (coefficients)
         print_coefficients(coefficients);
@@ -129,12 +129,16 @@ static bool show_model(invocation *call) {
     const bool are_readable =
         info.parameters <= MOST_NAMELESS_COEFFICIENTS || glia_model_input(call->model, 0).name;
     const bool wanted = call->flags[FLAG_COEFFICIENTS] || (info.has_coefficients && are_readable);
+    if (call->flags[FLAG_SUPPORT] && !info.support.rows)
+        return fail(call, GLIA_ERROR_ARGUMENT,
+                    "only an SVM from --solver smo lists its support vectors");
     glia_coefficients *coefficients =
         wanted ? glia_model_coefficients(call->model, &call->error) : NULL;
     if (wanted && !coefficients)
         return false;
     print_model(call->model, coefficients, call->flags[FLAG_HISTORY]);
     glia_coefficients_free(coefficients);
+    print_machines(call->model, call->flags[FLAG_SUPPORT]);
     for (size_t i = 0; call->flags[FLAG_WEIGHTS] && i < info.layers; i++)
         if (!print_weights(call->model, i))
             return fail(call, GLIA_ERROR_MEMORY, "out of memory");
@@ -144,7 +148,7 @@ static bool show_model(invocation *call) {
 static bool run(invocation *call) {
     const char *path = call->operands[0];
     if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
-        call->flags[FLAG_WEIGHTS] || call->flags[FLAG_CODEBOOK])
+        call->flags[FLAG_WEIGHTS] || call->flags[FLAG_CODEBOOK] || call->flags[FLAG_SUPPORT])
         call->model = glia_model_load(call->context, path, &call->error);
     else
         call->data = glia_data_read(call->context, path, &call->reading, &call->error);
@@ -153,13 +157,13 @@ static bool run(invocation *call) {
     return call->model ? show_model(call) : call->data != NULL;
 }
 
-const command info_command = {.name = "info",
-                              .usage = "DATA_OR_MODEL",
-                              .summary =
-                                  "Show how a data file is understood, or what a model holds.",
-                              .examples = "  glia info penguins.csv\n"
-                                          "  glia info penguins.glia --history\n",
-                              .operand_count = 1,
-                              .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) |
-                                       WITH(FLAG_WEIGHTS) | WITH(FLAG_CODEBOOK) | READING_FLAGS,
-                              .run = run};
+const command info_command = {
+    .name = "info",
+    .usage = "DATA_OR_MODEL",
+    .summary = "Show how a data file is understood, or what a model holds.",
+    .examples = "  glia info penguins.csv\n"
+                "  glia info penguins.glia --history\n",
+    .operand_count = 1,
+    .flags = WITH(FLAG_HISTORY) | WITH(FLAG_COEFFICIENTS) | WITH(FLAG_WEIGHTS) |
+             WITH(FLAG_CODEBOOK) | WITH(FLAG_SUPPORT) | READING_FLAGS,
+    .run = run};

@@ -1,6 +1,18 @@
 #include "command.h"
 #include "print.h"
 
+typedef glia_predictions *predict_function(const glia_model *model, const glia_data *data,
+                                           glia_error *error);
+
+/* Decision values bring any probabilities along. Where there are none, asking for them fails. */
+static predict_function *choose_call(const invocation *call) {
+    const bool is_lacking =
+        call->flags[FLAG_PROBABILITIES] && !glia_model_describe(call->model).has_probabilities;
+    if (call->flags[FLAG_DECISIONS] && !is_lacking)
+        return glia_model_predict_decisions;
+    return call->flags[FLAG_PROBABILITIES] ? glia_model_predict_probabilities : glia_model_predict;
+}
+
 static bool run(invocation *call) {
     const char *output = call->flags[FLAG_OUTPUT] ? call->flags[FLAG_OUTPUT] : "-";
     const char *const inputs[] = {call->operands[0], call->operands[1], call->flags[FLAG_LABELS]};
@@ -8,9 +20,7 @@ static bool run(invocation *call) {
         !load_model_and_data(call))
         return false;
     const double start = seconds_now();
-    glia_predictions *predictions =
-        (call->flags[FLAG_PROBABILITIES] ? glia_model_predict_probabilities : glia_model_predict)(
-            call->model, call->data, &call->error);
+    glia_predictions *predictions = choose_call(call)(call->model, call->data, &call->error);
     const double seconds = seconds_now() - start;
     const bool ok = predictions && glia_predictions_save(predictions, output, &call->error);
     if (ok && !is_standard_output(output)) {
@@ -29,6 +39,6 @@ const command predict_command = {
                 "  glia predict penguins.glia - --probabilities -o answers.csv < new.csv\n"
                 "  glia predict autoencoder.glia new.csv --encode -o codes.csv\n",
     .operand_count = 2,
-    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) |
-             WITH(FLAG_THREADS) | READING_FLAGS,
+    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_DECISIONS) |
+             WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) | WITH(FLAG_THREADS) | READING_FLAGS,
     .run = run};

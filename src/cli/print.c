@@ -78,8 +78,8 @@ static void print_targets(FILE *out, const glia_model *model, size_t count) {
 void print_model_summary(FILE *out, const glia_model *model) {
     const glia_model_info info = glia_model_describe(model);
     print_word(out, "model", info.kind);
-    static const char *const tasks[] = {"", "classification", "regression", "reconstruction",
-                                        "clustering"};
+    static const char *const tasks[] = {
+        "", "classification", "regression", "reconstruction", "clustering", "one-class"};
     print_word(out, "task", tasks[info.task]);
     if (info.task < GLIA_RECONSTRUCTION)
         print_targets(out, model, info.targets);
@@ -97,6 +97,7 @@ void print_model_summary(FILE *out, const glia_model *model) {
         print_word(out, "separated", info.mistakes == 0 ? "yes" : "no");
     if (info.mistakes != GLIA_AUTO)
         print_count(out, "mistakes", info.mistakes);
+    print_support_summary(out, &info);
     if (info.best_epoch > 0)
         print_count(out, "best_epoch", info.best_epoch);
     if (info.epochs > 0) {

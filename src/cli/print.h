@@ -32,6 +32,8 @@ void print_grids(FILE *out, const glia_map *map);
 void print_units(FILE *out, const glia_map *map);
 void print_clusters(FILE *out, const glia_map *map);
 void print_codebook(const glia_codebook *codebook);
+void print_support_summary(FILE *out, const glia_model_info *info);
+void print_machines(const glia_model *model, bool with_vectors);
 void print_data_summary(FILE *out, const glia_data *data);
 void print_model_summary(FILE *out, const glia_model *model);
 void print_coefficients(const glia_coefficients *table);

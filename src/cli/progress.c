@@ -25,8 +25,12 @@ static void describe(char *line, size_t size, const progress_bar *bar,
         const double seconds = ceil((now - bar->first_time) * (1 - progress->fraction) / gained);
         snprintf(left, sizeof left, "  %.0f:%02.0f left", floor(seconds / 60), fmod(seconds, 60));
     }
-    snprintf(line, size, "%3.0f%%  epoch %zu/%zu  loss %.4g%s%s", floor(100 * progress->fraction),
-             progress->epoch, progress->epochs, progress->loss, validation, left);
+    if (isnan(progress->loss))
+        snprintf(line, size, "%3.0f%%%s", floor(100 * progress->fraction), left);
+    else
+        snprintf(line, size, "%3.0f%%  epoch %zu/%zu  loss %.4g%s%s",
+                 floor(100 * progress->fraction), progress->epoch, progress->epochs, progress->loss,
+                 validation, left);
 }
 
 /* Cut to the terminal's width, since a line that wraps cannot be drawn over. */

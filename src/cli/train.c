@@ -21,7 +21,8 @@ static const struct {
               {"linear", glia_fit_linear},
               {"logistic", glia_fit_logistic},
               {"rbf", glia_fit_rbf},
-              {"som", glia_fit_som}};
+              {"som", glia_fit_som},
+              {"svm", glia_fit_svm}};
 
 static fit_function *choose_model(invocation *call) {
     const char *name = call->flags[FLAG_MODEL];
@@ -86,7 +87,7 @@ static bool read_data(invocation *call) {
     return ok;
 }
 
-/* Least squares has no state to keep. */
+/* The exact solvers have no state to keep. */
 static bool fail_interrupted(invocation *call, const char *output, const char *checkpoint) {
     if (!glia_is_model_file(checkpoint))
         return fail(call, GLIA_ERROR_IO, "interrupted, so %s was not written", output);
@@ -131,6 +132,7 @@ const command train_command = {
         "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
         "  glia train houses.csv --target price --model linear -o price.glia\n"
         "  glia train customers.csv --model som --clusters 4 -o map.glia\n"
+        "  glia train heart_scale --model svm --c 2 --gamma 0.1 --probabilities -o m.glia\n"
         "  glia train spirals.train --layers 20:tanh,10:tanh --optimizer lbfgs --epochs 8000 \\\n"
         "      -o m.glia\n",
     .operand_count = 1,

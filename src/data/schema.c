@@ -57,9 +57,13 @@ bool glia_side_plan(glia_side *side, glia_arena *arena, glia_error *error) {
 void glia_side_settle(glia_side *side) {
     const glia_scaling *scaling = &side->scaling;
     bool is_plain = scaling->scale[0] == 1 || scaling->scale[0] == GLIA_PIXEL_SCALE;
-    for (size_t j = 0; j < side->columns; j++)
-        is_plain &= scaling->centre[j] == 0 && scaling->scale[j] == scaling->scale[0];
-    side->scaling.factor = is_plain ? (float)scaling->scale[0] : 0;
+    bool keeps_zeros = true;
+    for (size_t j = 0; j < side->columns; j++) {
+        keeps_zeros &= scaling->centre[j] == 0;
+        is_plain &= scaling->scale[j] == scaling->scale[0];
+    }
+    side->keeps_zeros = keeps_zeros;
+    side->scaling.factor = is_plain && keeps_zeros ? (float)scaling->scale[0] : 0;
 }
 
 bool glia_side_of_numbers(glia_side *side, glia_arena *arena, size_t source, size_t columns,

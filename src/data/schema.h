@@ -27,6 +27,7 @@ typedef struct glia_side {
     size_t field_count, columns, features;
     size_t categories;    /* Over all the fields. */
     glia_scaling scaling; /* One entry for each column. */
+    bool keeps_zeros;     /* Every centre is 0. */
     float off;            /* A category is 1 where it is present, and this elsewhere. */
     float tie;            /* Scores this close count as equal. */
 } glia_side;

@@ -126,10 +126,7 @@ double glia_binding_density(const glia_binding *binding) {
 
 /* Denser rows are faster on the tile, where they take at most thrice the memory. */
 bool glia_binding_stays_sparse(const glia_binding *binding) {
-    bool stays = glia_binding_density(binding) < 0.1;
-    for (size_t j = 0; stays && j < binding->side->columns; j++)
-        stays = binding->side->scaling.centre[j] == 0;
-    return stays;
+    return binding->side->keeps_zeros && glia_binding_density(binding) < 0.1;
 }
 
 typedef struct builder {

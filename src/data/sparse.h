@@ -32,8 +32,11 @@ static inline double glia_entry_cell(const glia_binding *binding, size_t entry) 
 static inline double glia_entry_encoded(const glia_binding *binding, size_t entry) {
     const size_t column = glia_entry_column(binding, entry);
     const double cell = glia_entry_cell(binding, entry);
-    return glia_encoded(binding->side, column,
-                        isnan(cell) ? binding->side->scaling.fill[column] : cell);
+    const glia_side *side = binding->side;
+    /* A wide side's scaling comes from afar, so no more of it is read than need be. */
+    if (side->keeps_zeros && !isnan(cell))
+        return cell * side->scaling.scale[side->scaling.factor != 0 ? 0 : column];
+    return glia_encoded(side, column, isnan(cell) ? side->scaling.fill[column] : cell);
 }
 
 /* The share of the cells that are stored. */

@@ -70,7 +70,8 @@ static glia_scores average(const glia_scores *targets, size_t count) {
                         MEAN(r2),
                         MEAN(reconstruction_error),
                         MEAN(quantization_error),
-                        MEAN(topographic_error)};
+                        MEAN(topographic_error),
+                        MEAN(outliers)};
 #undef MEAN
     for (size_t i = 0; i < count; i++)
         mean.rows = glia_max(mean.rows, targets[i].rows);
@@ -129,12 +130,16 @@ static bool score_rows(score_set *set, const glia_predictions *predictions, cons
     double sum = 0;
     set->shown = glia_no_scores();
     for (size_t row = 0; row < data->rows; row++) {
-        const double own = predictions->errors ? predictions->errors[row] : 0;
+        const double own = predictions->errors
+                               ? predictions->errors[row]
+                               : predictions->values && predictions->values[row] < 0;
         sum += isnan(own) ? 0 : own;
         set->shown.rows += isnan(own) ? 0 : 1;
     }
     if (predictions->errors)
         set->shown.reconstruction_error = sum / (double)set->shown.rows;
+    if (predictions->values)
+        set->shown.outliers = sum / (double)set->shown.rows;
     return set->shown.rows > 0 ||
            GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no row to score", data->name);
 }
@@ -152,8 +157,9 @@ static bool score(score_set *set, glia_arena *scratch, const glia_model *model,
     if (has_targets &&
         !glia_bind(&job.targets, scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
         return false;
-    glia_predictions *predictions =
-        glia_predict(model, data, has_targets ? wish : GLIA_WISH_NO_VALUES, error);
+    glia_predictions *predictions = glia_predict(
+        model, data, has_targets || schema->task == GLIA_ONE_CLASS ? wish : GLIA_WISH_NO_VALUES,
+        error);
     if (!predictions)
         return false;
     job.predictions = glia_prediction_set_of(predictions);

@@ -14,6 +14,7 @@ glia_scores glia_no_scores(void) {
                          .roc_auc = NAN,
                          .rmse = NAN,
                          .mae = NAN,
+                         .outliers = NAN,
                          .r2 = NAN,
                          .reconstruction_error = NAN,
                          .quantization_error = NAN,

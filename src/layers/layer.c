@@ -5,9 +5,12 @@
 
 #include <string.h>
 
-static const glia_layer_kind *const kinds[] = {&glia_dense_layer,  &glia_dropout_layer,
-                                               &glia_noise_layer,  &glia_association_layer,
-                                               &glia_radial_layer, &glia_map_layer};
+static const glia_layer_kind *const kinds[] = {
+    &glia_dense_layer,  &glia_dropout_layer, &glia_noise_layer,        &glia_association_layer,
+    &glia_radial_layer, &glia_kernel_layer,  &glia_map_layer,          &glia_sparse_kernel_layer,
+    &glia_pairs_layer,  &glia_vote_layer,    &glia_probabilities_layer};
+
+const char *const glia_no_examples[] = {NULL};
 
 const glia_layer_kind *glia_layer_kind_at(size_t index) {
     return index < GLIA_COUNT(kinds) ? kinds[index] : NULL;

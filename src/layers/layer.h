@@ -9,7 +9,7 @@
 typedef struct glia_layer glia_layer;
 
 /* The settings that follow a kind's name in a layer list: "128", "leaky-relu", "0.1". */
-enum { GLIA_MOST_FIELDS = 6 };
+enum { GLIA_MOST_FIELDS = 6, GLIA_LAYER_TEXT = 96 };
 
 typedef struct glia_fields {
     size_t count;
@@ -52,14 +52,19 @@ typedef struct glia_layer_kind {
     bool is_affine;              /* Its sums are in W + b. */
     bool has_centres;            /* Its weights are points among the inputs, and so never decay. */
     bool is_fixed;               /* Training leaves its parameters as they start. */
+    bool comes_first;            /* No layer may come before it. */
+    bool is_for_svm;             /* Only an SVM's solver can fill it. */
+    bool decides;                /* It comes last, and its inputs are decision values. */
 
     /* Reads the fields and layer->in, and fills in the rest of the layer but for its tensors'
      * offsets. The message need not say which layer failed. */
     bool (*plan)(glia_layer *layer, const glia_fields *fields, glia_error *error);
     void (*initialise)(const glia_layer *layer, float *parameters,
                        glia_start *start); /* Or NULL. */
+    /* Or NULL. Works the facts out again after the weights have been set. */
+    void (*settle)(const glia_layer *layer, float *parameters);
     void (*forward)(const glia_layer *layer, const glia_layer_pass *pass);
-    void (*backward)(const glia_layer *layer, const glia_layer_pass *pass); /* NULL for a map. */
+    void (*backward)(const glia_layer *layer, const glia_layer_pass *pass); /* Or NULL. */
 } glia_layer_kind;
 
 /* Facts are worked out after training, and no optimiser touches them. */
@@ -72,7 +77,7 @@ typedef enum glia_tensor_role {
 
 struct glia_layer {
     const glia_layer_kind *kind;
-    char text[64]; /* Its entry in a layer list, with every default spelt out. */
+    char text[GLIA_LAYER_TEXT]; /* Its entry in a layer list, with every default spelt out. */
     glia_shape in, out;
     glia_tensor tensors[GLIA_TENSOR_ROLES]; /* Those that it lacks are empty. */
     size_t scratch, workspace, training_workspace;
@@ -87,6 +92,8 @@ struct glia_layer {
         size_t pieces;  /* Maxout. */
         float rate;     /* Dropout, and the deviation of noise. */
         glia_grid grid; /* A map. */
+        glia_kernel_function kernel;
+        bool is_pairwise; /* Of a layer that decides. */
     } setting;
 };
 
@@ -114,6 +121,10 @@ static inline bool glia_layer_is_pointwise(const glia_layer *layer) {
 }
 
 extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_dropout_layer,
-    glia_noise_layer, glia_radial_layer, glia_map_layer;
+    glia_noise_layer, glia_radial_layer, glia_kernel_layer, glia_map_layer,
+    glia_sparse_kernel_layer, glia_pairs_layer, glia_vote_layer, glia_probabilities_layer;
+
+/* For a kind that a layer list of the user's cannot hold. */
+extern const char *const glia_no_examples[];
 
 #endif

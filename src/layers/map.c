@@ -78,7 +78,9 @@ bool glia_map_has_clusters(const glia_layer *layer, const float *parameters) {
     return found;
 }
 
-static const char *const examples[] = {NULL};
-
-const glia_layer_kind glia_map_layer = {
-    .name = "som", .examples = examples, .has_centres = true, .plan = plan, .forward = forward};
+const glia_layer_kind glia_map_layer = {.name = "som",
+                                        .examples = glia_no_examples,
+                                        .has_centres = true,
+                                        .comes_first = true,
+                                        .plan = plan,
+                                        .forward = forward};

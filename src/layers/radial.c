@@ -51,8 +51,10 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
                                    work_row(pass, SHARPNESS), centres.count);
     if (pass->in.rows > 1)
         glia_centres_measure(&centres, pass->engine);
-    glia_find_gaussians(&centres, pass->engine, work_row(pass, SHARPNESS), &pass->in,
-                        &pass->scratch, &pass->out);
+    const glia_distance_finish finish = {pass->scratch, work_row(pass, SHARPNESS), 0};
+    glia_find_gaussians(&centres, pass->engine, &finish,
+                        pass->in.rows == 1 || glia_centres_would_cancel(&centres, finish.sharpness),
+                        &pass->in, &pass->out);
 }
 
 static void carry_back(const glia_layer *layer, const glia_layer_pass *pass) {

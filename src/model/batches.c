@@ -4,7 +4,8 @@
 #include "tensor/csr.h"
 
 /* A small network stays in the cache, and so do its short batches. The weights of a large one
- * come from afar for every batch, so its batches are long. */
+ * come from afar for every batch, so its batches are long, until their own numbers take more room.
+ */
 enum { SMALL_NETWORK = 1 << 17, SHORT_BATCH = 64, LONG_BATCH = 256 };
 
 typedef struct batch_job {
@@ -17,13 +18,19 @@ typedef struct batch_job {
 } batch_job;
 
 /* Threads take whole batches if there are enough to go round, or if the layers are too small to
- * share, or are a map, whose search cannot be shared. Otherwise they share each product. */
+ * share, or start with a search that cannot be shared. Otherwise they share each product. */
 static size_t batch_threads(const glia_engine *engine, const glia_network *network, size_t rows,
                             size_t capacity) {
     const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->size));
-    const bool enough = network->size <= SMALL_NETWORK ||
-                        network->layers->kind == &glia_map_layer || rows / capacity >= 4 * threads;
+    const bool enough =
+        network->size <= SMALL_NETWORK || network->layers->kind == &glia_map_layer ||
+        network->layers->kind == &glia_sparse_kernel_layer || rows / capacity >= 4 * threads;
     return enough && threads > 1 ? glia_pool_threads(engine->pool) : 1;
+}
+
+static size_t batch_rows(const glia_network *network) {
+    const size_t even = glia_round_up(2 * network->size / glia_pass_row_floats(network), 12);
+    return network->size <= SMALL_NETWORK ? SHORT_BATCH : glia_max(12, glia_min(even, LONG_BATCH));
 }
 
 bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engine *engine,
@@ -36,8 +43,8 @@ bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engin
         inputs && network->layers->takes_sparse && glia_binding_stays_sparse(inputs);
     if (network->is_fed_sparsely && !glia_encode_sparsely(inputs, &batches->sparse, arena, error))
         return false;
-    const size_t capacity = glia_pass_affordable_rows(
-        network, glia_min(most_rows, network->size <= SMALL_NETWORK ? SHORT_BATCH : LONG_BATCH));
+    const size_t capacity =
+        glia_pass_affordable_rows(network, glia_min(most_rows, batch_rows(network)));
     const size_t count = batch_threads(engine, network, most_rows, capacity);
     glia_pass *passes = glia_allocate(arena, count, sizeof *passes, error);
     for (size_t i = 0; passes && i < count; i++)
@@ -46,6 +53,14 @@ bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engin
             return false;
     batches->passes = passes;
     return passes != NULL;
+}
+
+static void decide(const glia_batches *batches, glia_pass *pass, size_t first, size_t rows) {
+    const glia_matrix *values = glia_pass_decide(pass, rows);
+    glia_matrix_read(*values, batches->decisions + first * values->columns);
+    if (!glia_model_decodes_sums(batches->model))
+        batches->engine->kernels->activate(glia_network_output(pass->network)->function,
+                                           glia_pass_last(pass)->out);
 }
 
 static void run_batch(void *argument, size_t task, size_t thread) {
@@ -59,9 +74,11 @@ static void run_batch(void *argument, size_t task, size_t thread) {
     else
         glia_encode(&job->batches->inner, job->inputs, &(glia_rows){job->floats, NULL, first},
                     &input);
-    job->consume(
-        job->user, first,
-        *glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL));
+    if (job->batches->decisions)
+        decide(job->batches, pass, first, rows);
+    else
+        glia_pass_forward(pass, rows, glia_model_decodes_sums(job->batches->model), NULL);
+    job->consume(job->user, first, glia_pass_last(pass)->out);
 }
 
 void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const float *floats,

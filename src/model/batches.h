@@ -12,6 +12,7 @@ typedef struct glia_batches {
     glia_csr sparse;      /* All the rows, if they are fed sparsely. */
     const glia_engine *engine;
     glia_engine inner; /* What the layers run on: without the pool if threads take whole batches. */
+    float *decisions;  /* Or NULL. Takes the decision values of all the rows. */
     glia_pass *passes; /* One for each thread. */
 } glia_batches;
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "base/number.h"
 
 typedef struct coefficient_set {
     glia_arena arena;
@@ -10,17 +11,16 @@ typedef struct coefficient_set {
 } coefficient_set;
 
 bool glia_model_has_coefficients(const glia_model *model) {
-    const glia_network *network = &model->network;
-    for (size_t i = 0; i + 1 < network->layer_count; i++)
-        if (!network->layers[i].kind->training_only)
+    const glia_layer *sums = glia_model_sums(model);
+    for (const glia_layer *layer = model->network.layers; layer < sums; layer++)
+        if (!layer->kind->training_only)
             return false;
-    return glia_network_output(network)->kind->is_affine &&
-           glia_network_output(network)->activation != GLIA_MAXOUT;
+    return sums->kind->is_affine && sums->activation != GLIA_MAXOUT;
 }
 
 /* What rounding leaves of a weight that is zero on paper is left out. */
 static double parameter(const glia_model *model, glia_tensor_role role, size_t input, size_t unit) {
-    const glia_layer *layer = glia_network_output(&model->network);
+    const glia_layer *layer = glia_model_sums(model);
     const float value =
         model->network.parameters[glia_tensor_index(layer->tensors[role], input, unit)];
     return fabsf(value) > glia_layer_tie(layer) ? (double)value : 0;
@@ -46,15 +46,36 @@ static void convert(const glia_model *model, const glia_coefficients *set, size_
     }
 }
 
+/* A machine for a pair of classes is named "positive vs negative". */
+static const glia_term *name_outputs(const glia_model *model, size_t count, glia_arena *arena,
+                                     glia_error *error) {
+    if (!glia_network_output(&model->network)->kind->decides)
+        return glia_side_terms(&model->schema.targets, arena, error);
+    glia_term *terms = glia_allocate(arena, count, sizeof *terms, error);
+    for (size_t m = 0; terms && m < count; m++) {
+        const glia_decision sides = glia_model_decision(model, m);
+        const bool names_both = count > 1 && sides.negative;
+        const size_t size = names_both ? strlen(sides.positive) + strlen(sides.negative) + 5 : 0;
+        char *both = glia_allocate(arena, size, 1, error);
+        if (!both)
+            return NULL;
+        if (names_both)
+            glia_format(both, size, "%s vs %s", sides.positive, sides.negative);
+        terms[m] =
+            (glia_term){0, glia_model_target(model, 0).name, names_both ? both : sides.positive};
+    }
+    return terms;
+}
+
 static bool fill(coefficient_set *set, const glia_model *model, glia_error *error) {
     const glia_schema *schema = &model->schema;
     const size_t inputs = schema->inputs.features;
-    const size_t outputs = schema->targets.features;
+    const size_t outputs = glia_shape_size(glia_model_sums(model)->out);
     double *numbers = glia_allocate(&set->arena, (inputs + 1) * outputs, sizeof *numbers, error);
     set->shown = (glia_coefficients){inputs,
                                      outputs,
                                      glia_side_terms(&schema->inputs, &set->arena, error),
-                                     glia_side_terms(&schema->targets, &set->arena, error),
+                                     name_outputs(model, outputs, &set->arena, error),
                                      NULL,
                                      numbers};
     if (!numbers || !set->shown.inputs || !set->shown.outputs)

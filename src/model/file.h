@@ -23,4 +23,9 @@ glia_model *glia_model_copy(const glia_model *model, glia_error *error);
 void glia_put_sections(glia_writer *writer, const glia_model *model);
 bool glia_get_sections(glia_reader *reader, uint64_t version, glia_model *model, glia_error *error);
 
+/* The end of the history's section. */
+void glia_put_support(glia_writer *writer, const glia_support *support);
+bool glia_get_support(glia_reader *reader, glia_support *support, glia_arena *arena,
+                      glia_error *error);
+
 #endif

@@ -24,6 +24,15 @@ void glia_model_link_output(glia_model *model) {
     model->schema.targets.tie = glia_layer_tie(output);
 }
 
+bool glia_model_check_trainable(const glia_model *model, glia_error *error) {
+    bool can = model->history.support.machine_count == 0;
+    for (size_t i = 1; i < model->network.layer_count; i++)
+        can &= model->network.layers[i].kind->backward != NULL;
+    return can ||
+           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                     "an SVM can be trained further only if it was fitted with --solver sgd");
+}
+
 const char *glia_stop_describe(glia_stop stop) {
     static const char *const reasons[] = {[GLIA_STOP_NONE] = "not trained",
                                           [GLIA_STOP_EPOCHS] = "all planned epochs ran",
@@ -32,7 +41,8 @@ const char *glia_stop_describe(glia_stop stop) {
                                           [GLIA_STOP_VALIDATION] =
                                               "no progress on the validation rows",
                                           [GLIA_STOP_CALLBACK] = "interrupted",
-                                          [GLIA_STOP_CONVERGED] = "converged"};
+                                          [GLIA_STOP_CONVERGED] = "converged",
+                                          [GLIA_STOP_UNCONVERGED] = "did not converge"};
     return (size_t)stop < GLIA_COUNT(reasons) ? reasons[stop] : "unknown";
 }
 
@@ -54,6 +64,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .inputs = schema->inputs.columns,
                              .targets = schema->targets.columns,
                              .outputs = glia_schema_outputs(schema),
+                             .decisions = glia_model_decision_count(model),
                              .layers = model->network.layer_count,
                              .parameters = count_learnt(&model->network),
                              .stop = history->stop,
@@ -64,6 +75,7 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .mistakes = history->mistakes,
                              .quantization_error = history->quantization_error,
                              .topographic_error = history->topographic_error,
+                             .support = history->support,
                              .history = history->epochs,
                              .setting_count = history->setting_count,
                              .settings = history->settings};
@@ -120,5 +132,8 @@ bool glia_model_set_weights(glia_model *model, size_t layer, const float *weight
         return false;
     glia_tensor_write(tensors[GLIA_WEIGHTS], model->network.parameters, weights);
     glia_tensor_write(tensors[GLIA_BIASES], model->network.parameters, biases);
+    if (model->network.layers[layer].kind->settle)
+        model->network.layers[layer].kind->settle(&model->network.layers[layer],
+                                                  model->network.parameters);
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct glia_history {
     size_t training_rows, validation_rows, best_epoch;
     size_t mistakes;                              /* GLIA_AUTO if they were not counted. */
     double quantization_error, topographic_error; /* NaN but for a map. */
+    glia_support support;
     glia_epoch *epochs;
     size_t epoch_count;
     glia_setting *settings;
@@ -48,7 +49,14 @@ static inline bool glia_model_is_map(const glia_model *model) {
 /* The layer whose centres lie among the encoded rows, or NULL. */
 const glia_layer *glia_model_centres(const glia_model *model);
 
-/* Whether it is one layer of sums, with nothing before it outside training. */
+/* The last layer, or the one before if that only decides. */
+const glia_layer *glia_model_sums(const glia_model *model);
+size_t glia_model_decision_count(const glia_model *model);
+
+/* Fails for an SVM that was solved in the dual, whose weights are tied to its support vectors. */
+bool glia_model_check_trainable(const glia_model *model, glia_error *error);
+
+/* Whether that is a dense layer, with nothing before it outside training. */
 bool glia_model_has_coefficients(const glia_model *model);
 
 /* Whether predictions are decoded from the last layer's sums. Several step units can fire at

@@ -18,14 +18,14 @@ static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *
 }
 
 bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
-    if (!glia_layer_learns(layer))
+    if (!glia_layer_learns(layer) && !layer->kind->decides)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer");
     return layer->activation != GLIA_SOFTMAX || glia_shape_size(layer->out) > 1 ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax of one unit is always 1; use sigmoid");
 }
 
 static bool check_follows(const glia_layer *layer, glia_error *error) {
-    return layer->kind->backward ||
+    return !layer->kind->comes_first ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "no layer can come before it");
 }
 

@@ -40,6 +40,13 @@ static inline glia_layer_pass *glia_pass_last(const glia_pass *pass) {
     return &pass->steps[pass->network->layer_count - 1];
 }
 
+/* Runs the rows, and returns their decision values. Unless the last layer decides, those are its
+ * outputs, which have then not been through its step. */
+static inline const glia_matrix *glia_pass_decide(glia_pass *pass, size_t rows) {
+    const glia_matrix *outputs = glia_pass_forward(pass, rows, true, NULL);
+    return glia_network_output(pass->network)->kind->decides ? &glia_pass_last(pass)->in : outputs;
+}
+
 void glia_pass_backward(glia_pass *pass, const glia_update *update);
 
 #endif

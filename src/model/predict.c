@@ -11,7 +11,7 @@ typedef struct prediction_job {
     glia_prediction_set *set;
     double *values;
     const char **labels;
-    float *probabilities;
+    float *probabilities, *decisions;
     double *class_values; /* Each class's label as a number, or NaN. */
     bool *overflowed;     /* For each row. */
     double *errors;
@@ -126,6 +126,7 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
         !glia_engine_start(&engine, scratch, error) ||
         !glia_batches_new(&batches, scratch, &engine, model, &job->inputs, error))
         return false;
+    batches.decisions = job->decisions;
     glia_batches_run(&batches, &job->inputs, NULL, data->rows, decode_batch, job);
     glia_engine_stop(&engine);
     for (size_t row = 0; row < data->rows; row++)
@@ -141,9 +142,19 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
 static bool check_probabilities(const glia_model *model, glia_error *error) {
     return glia_schema_has_probabilities(&model->schema) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the model has no probabilities, as %s",
-                     model->schema.task != GLIA_CLASSIFICATION
-                         ? "it predicts no classes"
+                     model->schema.task != GLIA_CLASSIFICATION ? "it predicts no classes"
+                     : strcmp(model->kind, "svm") == 0
+                         ? "it was trained without --probabilities"
                          : "its output is not softmax, sigmoid or tanh");
+}
+
+static bool prepare_decisions(prediction_job *job, size_t rows, glia_error *error) {
+    const size_t count = glia_model_decision_count(job->set->model);
+    if (count == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "only an SVM or step units that predict classes have decision values");
+    job->decisions = glia_allocate(&job->set->arena, glia_times(rows, count), sizeof(float), error);
+    return job->decisions != NULL;
 }
 
 static bool prepare(prediction_job *job, size_t rows, glia_wish wish, glia_error *error) {
@@ -158,8 +169,10 @@ static bool prepare(prediction_job *job, size_t rows, glia_wish wish, glia_error
         return true;
     job->values =
         glia_allocate(arena, glia_times(rows, schema->targets.columns), sizeof(double), error);
-    return job->values && (!schema->targets.categories ||
-                           prepare_classes(job, rows, wish == GLIA_WISH_PROBABILITIES, error));
+    const bool with_probabilities =
+        wish != GLIA_WISH_VALUES && glia_schema_has_probabilities(schema);
+    return job->values && (wish != GLIA_WISH_DECISIONS || prepare_decisions(job, rows, error)) &&
+           (!schema->targets.categories || prepare_classes(job, rows, with_probabilities, error));
 }
 
 glia_predictions *glia_predict(const glia_model *model, const glia_data *data, glia_wish wish,
@@ -172,6 +185,7 @@ glia_predictions *glia_predict(const glia_model *model, const glia_data *data, g
     if (!job.set)
         return NULL;
     const glia_side *targets = &model->schema.targets;
+    job.set->model = model;
     job.set->schema = &model->schema;
     job.set->has_clusters = glia_model_is_map(model) &&
                             glia_map_has_clusters(model->network.layers, model->network.parameters);
@@ -181,9 +195,11 @@ glia_predictions *glia_predict(const glia_model *model, const glia_data *data, g
         prepare(&job, data->rows, wish, error) && run_model(&job, &scratch, model, data, error);
     glia_float_mode_set(callers);
     glia_arena_free(&scratch);
-    job.set->shown =
-        (glia_predictions){data->rows,          targets->columns,  job.values, job.labels,
-                           targets->categories, job.probabilities, job.errors, job.places};
+    job.set->shown = (glia_predictions){
+        data->rows,   targets->columns,    job.values,
+        job.labels,   targets->categories, job.probabilities,
+        job.errors,   job.places,          job.decisions ? glia_model_decision_count(model) : 0,
+        job.decisions};
     if (ok)
         return &job.set->shown;
     glia_arena_free(&job.set->arena);
@@ -198,6 +214,11 @@ glia_predictions *glia_model_predict(const glia_model *model, const glia_data *d
 glia_predictions *glia_model_predict_probabilities(const glia_model *model, const glia_data *data,
                                                    glia_error *error) {
     return glia_predict(model, data, GLIA_WISH_PROBABILITIES, error);
+}
+
+glia_predictions *glia_model_predict_decisions(const glia_model *model, const glia_data *data,
+                                               glia_error *error) {
+    return glia_predict(model, data, GLIA_WISH_DECISIONS, error);
 }
 
 void glia_predictions_free(glia_predictions *predictions) {

@@ -7,13 +7,19 @@
 typedef struct glia_prediction_set {
     glia_arena arena;
     glia_predictions shown; /* What the caller gets. */
+    const glia_model *model;
     const glia_schema *schema;
     bool has_clusters;
     uint32_t *classes; /* rows x targets: the index of each label. */
 } glia_prediction_set;
 
 /* Reconstruction errors and places, where the model has them, come with each. */
-typedef enum glia_wish { GLIA_WISH_VALUES, GLIA_WISH_PROBABILITIES, GLIA_WISH_NO_VALUES } glia_wish;
+typedef enum glia_wish {
+    GLIA_WISH_VALUES,
+    GLIA_WISH_PROBABILITIES,
+    GLIA_WISH_DECISIONS,
+    GLIA_WISH_NO_VALUES
+} glia_wish;
 
 glia_predictions *glia_predict(const glia_model *model, const glia_data *data, glia_wish wish,
                                glia_error *error);

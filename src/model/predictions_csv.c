@@ -58,6 +58,22 @@ static void put_heading(csv_out out, const glia_side *targets, size_t target, co
     put_text(out, parts);
 }
 
+/* "decision" if there is one; else "d_CLASS", "d_CLASS_vs_CLASS", or with several targets "d_NAME".
+ */
+static void put_decision_heading(csv_out out, const glia_prediction_set *set, size_t index) {
+    const glia_decision sides = glia_model_decision(set->model, index);
+    const glia_number_text position = glia_format_number((double)index + 1);
+    const char *name = glia_model_target(set->model, sides.target).name;
+    const char *parts[] = {"d_", sides.positive, sides.negative ? "_vs_" : NULL, sides.negative,
+                           NULL};
+    if (set->shown.targets > 1) {
+        parts[1] = name ? name : position.text;
+        parts[2] = NULL;
+    }
+    putc_unlocked(',', out.stream);
+    put_text(out, set->shown.decision_count > 1 ? parts : (const char *[]){"decision", NULL});
+}
+
 static void put_header(csv_out out, const glia_prediction_set *set) {
     const glia_side *targets = &set->schema->targets;
     if (set->shown.errors)
@@ -71,6 +87,8 @@ static void put_header(csv_out out, const glia_prediction_set *set) {
         for (size_t k = 0; k < target.category_count; k++)
             put_heading(out, targets, i, target.categories[k]);
     }
+    for (size_t m = 0; m < set->shown.decision_count; m++)
+        put_decision_heading(out, set, m);
     putc_unlocked('\n', out.stream);
 }
 
@@ -117,6 +135,10 @@ static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
     for (size_t k = 0; shown->probabilities && k < shown->classes; k++) {
         putc_unlocked(',', out.stream);
         put_number(out, (double)shown->probabilities[row * shown->classes + k], 6);
+    }
+    for (size_t m = 0; m < shown->decision_count; m++) {
+        putc_unlocked(',', out.stream);
+        put_number(out, (double)shown->decisions[row * shown->decision_count + m], 7);
     }
     putc_unlocked('\n', out.stream);
 }

@@ -45,9 +45,13 @@ void glia_runner_free(glia_runner *runner) {
     glia_arena_free(&runner->arena);
 }
 
-static const float *run_network(glia_runner *runner, const float *inputs) {
+static inline void take_row(glia_runner *runner, const float *inputs) {
     glia_encode(&runner->alone, &runner->inputs, &(glia_rows){.floats = inputs},
                 &runner->row.input);
+}
+
+static const float *run_network(glia_runner *runner, const float *inputs) {
+    take_row(runner, inputs);
     return glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL)->data;
 }
 
@@ -80,6 +84,16 @@ double glia_runner_error(glia_runner *runner, const float *inputs) {
         glia_reconstruction_error(&runner->inputs, inputs, 0, run_network(runner, inputs));
     glia_float_mode_set(callers);
     return result;
+}
+
+const float *glia_runner_decide(glia_runner *runner, const float *inputs) {
+    if (glia_model_decision_count(runner->model) == 0)
+        return NULL;
+    const glia_float_mode callers = glia_float_mode_enter();
+    take_row(runner, inputs);
+    const float *values = glia_pass_decide(&runner->row, 1)->data;
+    glia_float_mode_set(callers);
+    return values;
 }
 
 glia_place glia_runner_place(glia_runner *runner, const float *inputs) {

@@ -107,7 +107,7 @@ static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model
                         glia_error *error) {
     glia_schema *schema = &model->schema;
     if (version >= 2) {
-        schema->task = (glia_task)glia_get_size(reader, GLIA_CLUSTERING);
+        schema->task = (glia_task)glia_get_size(reader, GLIA_ONE_CLASS);
         schema->mirrors = glia_get_size(reader, 1);
         schema->first_index = (glia_first_index)glia_get_size(reader, GLIA_FROM_ONE);
     }
@@ -150,6 +150,13 @@ static void put_network(glia_writer *writer, const glia_model *model) {
     glia_put_parameters(writer, network, network->parameters);
 }
 
+static bool does_task(const glia_layer *output, const glia_schema *schema) {
+    if (output->kind->decides)
+        return schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1;
+    return output->kind == &glia_map_layer ? schema->task != GLIA_RECONSTRUCTION
+                                           : schema->task != GLIA_CLUSTERING;
+}
+
 static bool get_network(glia_reader *reader, uint64_t version, glia_model *model,
                         glia_error *error) {
     (void)version;
@@ -168,8 +175,7 @@ static bool get_network(glia_reader *reader, uint64_t version, glia_model *model
     const bool is_map = glia_model_is_map(model);
     if (!glia_expect(reader, (is_map ? glia_map_answers(output) : glia_shape_size(output->out)) ==
                                      schema->targets.features &&
-                                 (is_map ? schema->task != GLIA_RECONSTRUCTION
-                                         : schema->task != GLIA_CLUSTERING) &&
+                                 does_task(output, schema) &&
                                  network->parameter_count == reader->left / sizeof(float)))
         return false;
     network->parameters = glia_network_new_array(network, &model->arena, error);
@@ -197,13 +203,14 @@ static void put_history(glia_writer *writer, const glia_model *model) {
         glia_put_text(writer, history->settings[i].name);
         glia_put_text(writer, history->settings[i].value);
     }
+    glia_put_support(writer, &history->support);
 }
 
 static bool get_history(glia_reader *reader, uint64_t version, glia_model *model,
                         glia_error *error) {
     glia_history *history = &model->history;
     glia_arena *arena = &history->arena;
-    history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_CONVERGED);
+    history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_UNCONVERGED);
     history->training_rows = glia_get_size(reader, GLIA_MAX_ROWS);
     history->validation_rows = glia_get_size(reader, GLIA_MAX_ROWS);
     history->epoch_count = glia_get_count(reader, EPOCH_SIZE);
@@ -229,7 +236,8 @@ static bool get_history(glia_reader *reader, uint64_t version, glia_model *model
         if (!history->settings[i].name || !history->settings[i].value)
             return false;
     }
-    return history->settings != NULL;
+    return history->settings &&
+           (version < 2 || glia_get_support(reader, &history->support, arena, error));
 }
 
 static const struct section {

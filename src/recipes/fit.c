@@ -4,9 +4,11 @@
 #include "data/categories.h"
 #include "data/infer.h"
 #include "layers/activation.h"
+#include "layers/kernel.h"
 #include "train/centres.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
+#include "train/landmarks.h"
 #include "train/least_squares.h"
 #include "train/options.h"
 
@@ -84,7 +86,7 @@ static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, gl
     schema->source_columns = job->data->columns - job->data->target_columns;
     schema->task = options->task;
     schema->mirrors = options->task == GLIA_RECONSTRUCTION;
-    if ((options->task == GLIA_CLUSTERING &&
+    if ((options->task >= GLIA_CLUSTERING &&
          !glia_side_of_numbers(&schema->targets, job->arena, schema->source_columns, 1, error)) ||
         (options->task < GLIA_RECONSTRUCTION &&
          !glia_infer_targets(job, roles->targets, options->task, error)) ||
@@ -98,6 +100,14 @@ static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, gl
     return true;
 }
 
+/* A map resolves the loop's options itself. */
+static bool takes_the_loop(const glia_recipe *recipe, const glia_options *options) {
+    if (recipe->option_groups & GLIA_OPTIONS_DUAL)
+        return options->solver == GLIA_SOLVER_SGD;
+    return options->solver != GLIA_SOLVER_LEAST_SQUARES &&
+           !(recipe->option_groups & GLIA_OPTIONS_MAP);
+}
+
 /* The encoder sees the training rows alone. */
 static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_arena *scratch,
                        glia_error *error) {
@@ -108,10 +118,7 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
     if (training->data->rows == 0)
         return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has no rows", training->data->name);
     if (!fit_targets(recipe, &job, &roles, options, error) ||
-        !glia_choose_rows(training, scratch,
-                          options->solver != GLIA_SOLVER_LEAST_SQUARES &&
-                              !(recipe->option_groups & GLIA_OPTIONS_MAP),
-                          error))
+        !glia_choose_rows(training, scratch, takes_the_loop(recipe, options), error))
         return false;
     const glia_examples *examples = &training->examples;
     const glia_row_list rows = {examples->rows, examples->count};
@@ -119,9 +126,11 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
         return false;
     if (schema->mirrors)
         schema->targets = schema->inputs;
-    return glia_bind_rows(training, scratch, GLIA_QUIET, error) &&
-           glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale, error) &&
-           glia_fit_target_scaling(&job, &examples->targets, rows, options->scale, error);
+    if (!glia_bind_rows(training, scratch, GLIA_QUIET, error) ||
+        !glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale, error))
+        return false;
+    glia_side_settle(&schema->inputs);
+    return glia_fit_target_scaling(&job, &examples->targets, rows, options->scale, error);
 }
 
 /* Any noise or association units, the hidden layers, then an output layer that fits the targets. */
@@ -129,7 +138,7 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
                           glia_error *error) {
     const glia_span hidden = glia_span_trim(glia_span_of(options->layers));
     const glia_span output = glia_activation_name(options->output);
-    char first[sizeof(((glia_layer *)0)->text)] = "";
+    char first[GLIA_LAYER_TEXT] = "";
     const size_t size = hidden.length + 2 * sizeof first;
     char *list = glia_allocate(scratch, size, 1, error);
     if (!list)
@@ -170,10 +179,20 @@ glia_activation glia_usual_output(const glia_schema *schema) {
     return schema->targets.fields[0].categories.count > 2 ? GLIA_SOFTMAX : GLIA_SIGMOID;
 }
 
+static bool check_own_layers(const glia_network *network, glia_error *error) {
+    for (size_t i = 0; i < network->layer_count; i++)
+        if (network->layers[i].kind->is_for_svm)
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                             "layer %zu, \"%s\", can only be made by --model svm", i + 1,
+                             network->layers[i].text);
+    return true;
+}
+
 bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
                         const glia_options *options, glia_error *error) {
     return glia_network_plan(&model->network, &model->arena, in, layers, glia_is_textbook(options),
                              error) &&
+           (options->kernel != GLIA_KERNEL_AUTO || check_own_layers(&model->network, error)) &&
            glia_network_initialise(&model->network, &model->arena, options->init,
                                    options->init_range, options->seed, error);
 }
@@ -187,9 +206,13 @@ static bool learn(glia_training *training, glia_arena *scratch, glia_error *erro
     if (!glia_resolve_descent(options, &model->schema, error) ||
         !glia_resolve_start(options, error) || !build_network(model, options, scratch, error))
         return false;
-    if (glia_model_centres(model))
+    const glia_layer *first = glia_model_centres(model);
+    if (first &&
+        (!glia_is_kernel_layer(first) || first->setting.kernel.kind == GLIA_KERNEL_GAUSSIAN))
         glia_centre_inputs(training);
-    return glia_place_radial_layers(&model->network, &training->examples, options->seed,
+    return glia_landmarks_sample(&model->network, &training->examples, options->seed, scratch,
+                                 error) &&
+           glia_place_radial_layers(&model->network, &training->examples, options->seed,
                                     scratch->context, error) &&
            glia_train(training, error);
 }

@@ -7,7 +7,7 @@
 static glia_activation output_for(const glia_options *options, const glia_schema *schema) {
     if (options->loss == GLIA_LOSS_CATEGORICAL)
         return GLIA_SOFTMAX;
-    if (options->loss > GLIA_LOSS_CATEGORICAL)
+    if (options->loss > GLIA_LOSS_CATEGORICAL && options->loss != GLIA_LOSS_TUBE)
         return GLIA_BIPOLAR_STEP;
     if (options->loss == GLIA_LOSS_BINARY || glia_is_textbook(options))
         return GLIA_SIGMOID;

@@ -36,3 +36,16 @@ bool glia_default_safe_rate(glia_training *training, glia_arena *scratch, glia_e
     options->learning_rate = glia_round_digits(isfinite(bend) ? 0.5 / bend : 0, 1);
     return true;
 }
+
+/* Adam moves each weight by about its rate in a step, so few steps need a high one. */
+bool glia_default_linear_rate(glia_training *training, glia_arena *scratch, glia_error *error) {
+    glia_options *options = &training->options;
+    const double steps =
+        (double)glia_divide_up(training->examples.count, options->batch) * (double)options->epochs;
+    if (options->optimizer == GLIA_ADAM || options->optimizer == GLIA_ADAMW)
+        glia_default_real(&options->learning_rate, steps < 3000    ? 0.1
+                                                   : steps < 15000 ? 0.03
+                                                                   : 0.003);
+    const bool is_plain = options->optimizer == GLIA_SGD && !(options->momentum > 0);
+    return !is_plain || glia_default_safe_rate(training, scratch, error);
+}

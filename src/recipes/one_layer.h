@@ -18,4 +18,7 @@ static inline bool glia_has_many_classes(const glia_schema *schema) {
 /* Unless there is a rate, sets one at which no batch of a squared error overshoots. */
 bool glia_default_safe_rate(glia_training *training, glia_arena *scratch, glia_error *error);
 
+/* The same for any optimiser, where the loss is convex. */
+bool glia_default_linear_rate(glia_training *training, glia_arena *scratch, glia_error *error);
+
 #endif

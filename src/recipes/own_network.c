@@ -71,7 +71,8 @@ static bool resolve(glia_training *training, const glia_model *model, const glia
 
 bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
                       glia_error *error) {
-    if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
+    if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error) ||
+        !glia_model_check_trainable(model, error))
         return false;
     /* A draft takes the training, so that a failure leaves the model alone. */
     glia_model draft = *model;

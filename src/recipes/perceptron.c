@@ -9,7 +9,8 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     if (!glia_is_step(output))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a perceptron's --output is step or binary-step");
-    if (options->multiclass == GLIA_MULTICLASS_SOFTMAX)
+    if (options->multiclass == GLIA_MULTICLASS_SOFTMAX ||
+        options->multiclass == GLIA_MULTICLASS_ONE_VS_ONE)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a perceptron's --multiclass is one-vs-rest or winner");
     const bool by_winner =

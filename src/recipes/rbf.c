@@ -87,7 +87,7 @@ static bool learn(glia_training *training, glia_arena *scratch, glia_error *erro
     glia_model *model = training->model;
     const bool tunes = options->solver != GLIA_SOLVER_LEAST_SQUARES;
     const glia_span output = glia_activation_name(options->output);
-    char layers[2 * sizeof(((glia_layer *)0)->text)];
+    char layers[2 * GLIA_LAYER_TEXT];
     glia_examples centres;
     size_t count;
     if (!count_centres(training, &count, error) ||
@@ -109,7 +109,8 @@ glia_model *glia_fit_rbf(const glia_data *data, const glia_options *options, gli
     static const glia_recipe recipe = {.kind = "rbf",
                                        .subject = "an RBF network",
                                        .option_groups = GLIA_OPTIONS_FIT | TUNING |
-                                                        GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_RBF,
+                                                        GLIA_OPTIONS_PENALTY | GLIA_OPTIONS_RBF |
+                                                        GLIA_OPTIONS_CENTERS,
                                        .tasks = GLIA_SUPERVISED,
                                        .choose = choose,
                                        .learn = learn};

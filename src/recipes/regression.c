@@ -34,7 +34,8 @@ static bool check_least_squares(glia_options *options, glia_error *error) {
 static bool prepare_solver(glia_options *options, glia_error *error) {
     const bool is_lbfgs = options->solver == GLIA_SOLVER_LBFGS;
     if (options->solver > GLIA_SOLVER_SGD)
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "that --solver applies only to a map");
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "that --solver applies only to a map or an SVM");
     if (options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
         options->optimizer = is_lbfgs                    ? GLIA_LBFGS
                              : glia_is_textbook(options) ? GLIA_SGD
@@ -62,11 +63,12 @@ static bool choose_linear(glia_options *options, const glia_schema *schema, glia
 }
 
 static bool choose_logistic(glia_options *options, const glia_schema *schema, glia_error *error) {
-    if (options->solver == GLIA_SOLVER_LEAST_SQUARES ||
-        options->multiclass == GLIA_MULTICLASS_WINNER)
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--%s does not apply to logistic regression",
-                         options->multiclass == GLIA_MULTICLASS_WINNER ? "multiclass winner"
-                                                                       : "solver least-squares");
+    if (options->solver == GLIA_SOLVER_LEAST_SQUARES)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--solver least-squares does not apply to logistic regression");
+    if (options->multiclass >= GLIA_MULTICLASS_WINNER)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "logistic regression's --multiclass is softmax or one-vs-rest");
     if (options->solver == GLIA_SOLVER_AUTO)
         options->solver = usual_solver(options, false);
     if (options->multiclass == GLIA_MULTICLASS_AUTO && glia_has_many_classes(schema))
@@ -77,19 +79,6 @@ static bool choose_logistic(glia_options *options, const glia_schema *schema, gl
     return glia_option_needs(is_joint, schema->targets.columns == 1, "multiclass softmax",
                              "one target", error) &&
            prepare_solver(options, error);
-}
-
-/* Adam moves each weight by about its rate in a step, so few steps need a high one. */
-static bool choose_rate(glia_training *training, glia_arena *scratch, glia_error *error) {
-    glia_options *options = &training->options;
-    const double steps =
-        (double)glia_divide_up(training->examples.count, options->batch) * (double)options->epochs;
-    if (options->optimizer == GLIA_ADAM || options->optimizer == GLIA_ADAMW)
-        glia_default_real(&options->learning_rate, steps < 3000    ? 0.1
-                                                   : steps < 15000 ? 0.03
-                                                                   : 0.003);
-    const bool is_plain = options->optimizer == GLIA_SGD && !(options->momentum > 0);
-    return !is_plain || glia_default_safe_rate(training, scratch, error);
 }
 
 /* Least squares takes memory by the square of the columns, and time by their cube, so wide data
@@ -104,7 +93,7 @@ static bool design_linear(glia_training *training, glia_arena *scratch, glia_err
         glia_centre_far_columns(&training->examples.targets,
                                 (glia_row_list){training->examples.rows, rows});
     if (options->solver != GLIA_SOLVER_LEAST_SQUARES)
-        return choose_rate(training, scratch, error);
+        return glia_default_linear_rate(training, scratch, error);
     if ((training->given && training->given->solver != GLIA_SOLVER_AUTO) ||
         width <= (training->examples.inputs.sparse ? 1024 : glia_min(4096, glia_max(1024, rows))))
         return true;
@@ -118,7 +107,7 @@ static bool design_logistic(glia_training *training, glia_arena *scratch, glia_e
     glia_default_real(&training->options.l2,
                       glia_is_textbook(&training->options) ? 0 : fmax(1, inputs / 100));
     glia_centre_inputs(training);
-    return choose_rate(training, scratch, error);
+    return glia_default_linear_rate(training, scratch, error);
 }
 
 glia_model *glia_fit_linear(const glia_data *data, const glia_options *options, glia_error *error) {

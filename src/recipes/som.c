@@ -112,7 +112,7 @@ static bool learn(glia_training *training, glia_arena *scratch, glia_error *erro
     glia_options *options = &training->options;
     glia_model *model = training->model;
     const glia_span output = glia_activation_name(options->output);
-    char layer[2 * sizeof(((glia_layer *)0)->text)];
+    char layer[2 * GLIA_LAYER_TEXT];
     glia_grid grid;
     if (!choose_grid(options, &grid, training->examples.count, scratch, error) ||
         !glia_resolve_map(options, &grid, training->examples.count, error))

@@ -88,13 +88,15 @@ INLINE void compete_rows(glia_matrix notes, const vec *sums, size_t column, size
                 vectors);
 }
 
-INLINE void exponentiate(glia_matrix notes, const vec *sums, const float *sharpness, float *out,
-                         size_t stride, size_t vectors) {
+INLINE void exponentiate(glia_matrix notes, const vec *sums, const float *sharpness, float shared,
+                         float *out, size_t stride, size_t vectors) {
     for (size_t row = 0; row < notes.rows; row++, out += stride) {
         const vec square = vec_splat(-notes.data[row * notes.stride + GLIA_NOTE_SQUARE]);
         for (size_t i = 0; i < vectors; i++) {
             const vec less = vec_at_most(vec_splat(0), vec_fma(*sums++, vec_splat(2), square));
-            vec_store(out + i * LANES, vec_exp_negative(less * vec_load(sharpness + i * LANES)));
+            vec_store(out + i * LANES,
+                      vec_exp_negative(less * (sharpness ? vec_load(sharpness + i * LANES)
+                                                         : vec_splat(shared))));
         }
     }
 }
@@ -109,8 +111,8 @@ void KERNEL(finish_distances)(const glia_product *product, size_t corner, const 
                                finish->notes.stride};
     const bool both = product->finish == GLIA_FINISH_TWO_NEAREST;
     if (product->finish == GLIA_FINISH_GAUSSIAN)
-        exponentiate(notes, sums, finish->sharpness + column, product->c.data + corner, stride,
-                     vectors);
+        exponentiate(notes, sums, finish->sharpness ? finish->sharpness + column : NULL,
+                     finish->shared, product->c.data + corner, stride, vectors);
     else if (vectors != TILE_VECTORS || left < TILE_COLUMNS)
         compete_rows(notes, sums, column, left, both, false, vectors);
     else if (both)
@@ -119,24 +121,19 @@ void KERNEL(finish_distances)(const glia_product *product, size_t corner, const 
         compete_rows(notes, sums, column, left, false, true, TILE_VECTORS);
 }
 
-/* The first centre among the lanes that hold the largest sum. */
-INLINE vec leader(vec sums, vec at) {
-    return -vec_largest(vec_select(sums == vec_largest(sums), -at, vec_splat(-0x1p24F)));
-}
-
 void KERNEL(end_notes)(const glia_matrix *notes, bool both) {
     for (float *note = notes->data; note < notes->data + notes->rows * notes->stride;
          note += notes->stride) {
         const vec best = vec_load(note + BEST);
         const vec best_at = vec_load(note + BEST_AT);
-        const vec first = leader(best, best_at);
+        const vec first = vec_leader(best, best_at);
         const ivec won = best_at == first;
         note[GLIA_NOTE_FIRST] = first[0];
         note[GLIA_NOTE_DISTANCE] = note[GLIA_NOTE_SQUARE] - 2 * vec_largest(best)[0];
         if (both)
             note[GLIA_NOTE_SECOND] =
-                leader(vec_select(won, vec_load(note + SECOND), best),
-                       vec_select(won, vec_load(note + SECOND_AT), best_at))[0];
+                vec_leader(vec_select(won, vec_load(note + SECOND), best),
+                           vec_select(won, vec_load(note + SECOND_AT), best_at))[0];
     }
 }
 

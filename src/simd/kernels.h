@@ -79,7 +79,8 @@ enum {
 
 typedef struct glia_distance_finish {
     glia_matrix notes;
-    const float *sharpness;
+    const float *sharpness; /* For each centre; or NULL, */
+    float shared;           /* and this for all. */
 } glia_distance_finish;
 
 /* A product of at most this depth never keeps its sums in c before it finishes. */
@@ -158,7 +159,7 @@ typedef struct glia_csr_product {
  * row's weight and `scale`, to `deltas`. See also glia_loss_takes_sums. */
 typedef struct glia_loss_job {
     glia_loss loss;
-    float huber_delta;
+    float width; /* Huber's delta, or the tube's. */
     glia_matrix outputs, targets, deltas;
     const float *weights; /* May be NULL. */
     float scale;
@@ -167,7 +168,7 @@ typedef struct glia_loss_job {
 
 /* Whether a loss is handed the last layer's sums in place of its outputs. */
 static inline bool glia_loss_takes_sums(glia_loss loss) {
-    return loss != GLIA_LOSS_SQUARED && loss != GLIA_LOSS_HUBER;
+    return loss != GLIA_LOSS_SQUARED && loss != GLIA_LOSS_HUBER && loss != GLIA_LOSS_TUBE;
 }
 
 /* A layer out = g(in W + b), with its tensors' offsets and room for one padded row. */
@@ -242,6 +243,53 @@ typedef struct glia_organising {
     float *keep, *shares;                 /* Padded rows. */
     const float *rates, *radii, *weights; /* For each row; the last may be NULL. */
 } glia_organising;
+
+typedef struct glia_kernel_function {
+    glia_kernel kind;
+    float gamma, coef0;
+    unsigned degree;
+} glia_kernel_function;
+
+/* A variable of an SVM's dual lies between zero and its limit; see train/svm/dual.h. */
+static inline double glia_upper_bound(double limit) {
+    return limit > 0 ? limit : 0;
+}
+
+static inline double glia_lower_bound(double limit) {
+    return limit < 0 ? limit : 0;
+}
+
+/* Some of those variables, in whole panels. A step stays on one side of `cut`. */
+typedef struct glia_working_set {
+    glia_matrix kernel;
+    size_t cut;
+    double *betas, *limits;
+    float *scores; /* Divided by `unit`, as is the tolerance. */
+    float *diagonal;
+    float *rises,
+        *falls; /* Room for what is added to a score: 0, or minus infinity at the bound. */
+    double unit;
+    float tolerance, least_curvature;
+    size_t most_steps;
+} glia_working_set;
+
+typedef struct glia_coordinate {
+    double beta;
+    float aim, limit, curvature;
+    uint32_t row, variable;
+} glia_coordinate;
+
+/* One pass of coordinate descent. A variable that presses against its bound with a score outside
+ * the last pass's range is moved behind the others, and no longer counts. */
+typedef struct glia_descent {
+    glia_matrix dense;
+    glia_csr sparse; /* In its place, if it has starts. */
+    float *weights;
+    glia_coordinate *coordinates;
+    size_t count;
+    double bias, stiffness; /* The second is what the bias moves by for each unit of a variable. */
+    double lowest, highest; /* The scores of the variables that moved, or 0. */
+} glia_descent;
 
 enum { GLIA_GRAM_PANEL = 24 };
 
@@ -323,6 +371,18 @@ typedef struct glia_kernels {
     void (*neighbourhood)(const glia_lattice *lattice, size_t winner, float radius, float *out);
     /* Returns the weighted sum of the squared distances to the winners, over 2. */
     double (*organise)(const glia_organising *job);
+
+    /* Turns products, or for a Gaussian squared distances, into the function's values. */
+    void (*shape)(glia_kernel_function function, glia_matrix values);
+    /* sums += each row times its factor, in order, between two multiples of GLIA_PANEL. */
+    void (*add_rows)(double *sums, const float *const *rows, const double *factors, size_t count,
+                     size_t first, size_t end);
+    /* Steps on pairs until no gap is above the tolerance, and returns how many it took. */
+    size_t (*smo)(const glia_working_set *set);
+    void (*descend)(glia_descent *job);
+    /* Copies some columns of b, the right way round and in whole vectors, to the rows of `out`.
+     * There must be as many of those as the depth rounded up to 4. */
+    void (*pack)(const glia_product *product, size_t column, size_t columns, glia_panels out);
 
     double (*dot)(const double *a, const double *b, size_t count);
     void (*add_multiple)(double *to, double factor, const double *from, size_t count);

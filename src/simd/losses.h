@@ -83,13 +83,23 @@ INLINE scored huber_loss(vec residual, float limit) {
     return (scored){slope * (residual - 0.5F * slope), slope};
 }
 
-INLINE scored score_each(glia_loss loss, float huber_delta, vec output, vec target) {
+/* A loss that rises along `slope` once `excess` is past zero. A NaN stays one. */
+INLINE scored hinged(vec excess, vec slope) {
+    return (scored){vec_at_least(vec_splat(0), excess), vec_keep(excess > 0, slope)};
+}
+
+INLINE scored score_each(glia_loss loss, float width, vec output, vec target) {
     const vec residual = output - target;
     switch (loss) {
     case GLIA_LOSS_BINARY:
         return binary_loss(output, target);
     case GLIA_LOSS_HUBER:
-        return huber_loss(residual, huber_delta);
+        return huber_loss(residual, width);
+    case GLIA_LOSS_HINGE:
+        return hinged(1 - target * output, -target);
+    case GLIA_LOSS_TUBE:
+        return hinged(vec_abs(residual) - width,
+                      vec_select(residual > 0, vec_splat(1), vec_splat(-1)));
     case GLIA_LOSS_HEBB:
         return (scored){-target * output, -target};
     default:
@@ -97,11 +107,11 @@ INLINE scored score_each(glia_loss loss, float huber_delta, vec output, vec targ
     }
 }
 
-INLINE float pointwise_loss(size_t vectors, glia_loss loss, float huber_delta, loss_row row) {
+INLINE float pointwise_loss(size_t vectors, glia_loss loss, float width, loss_row row) {
     vec sum = {0};
     for (size_t j = 0; j < vectors * LANES; j += LANES) {
         const scored each =
-            score_each(loss, huber_delta, vec_load(row.outputs + j), vec_load(row.targets + j));
+            score_each(loss, width, vec_load(row.outputs + j), vec_load(row.targets + j));
         const ivec inside = vec_inside(j, row.columns);
         sum += vec_keep(inside, each.loss);
         vec_store(row.deltas + j, vec_keep(inside, each.slope * row.scale));
@@ -142,7 +152,7 @@ INLINE float score_row(size_t vectors, glia_loss loss, const glia_loss_job *job,
         return weight * categorical_loss(vectors, row);
     if (loss == GLIA_LOSS_WINNER)
         return weight * winner_loss(vectors, row, job->tie);
-    return weight * pointwise_loss(vectors, loss, job->huber_delta, row);
+    return weight * pointwise_loss(vectors, loss, job->width, row);
 }
 
 #endif

@@ -132,8 +132,4 @@ INLINE glia_product depth_part(const glia_product *product, size_t first, size_t
     return part;
 }
 
-/* Copies some columns of b, the right way round and in whole vectors, to the rows of `out`. There
- * must be as many of those as the depth rounded up to 4. */
-void KERNEL(pack)(const glia_product *product, size_t column, size_t columns, glia_panels out);
-
 #endif

@@ -85,6 +85,18 @@ INLINE void vec_store(float *to, vec value) {
     *(loose_vec *)to = value;
 }
 
+/* Half a vector's floats. GCC would convert them in two halves again. */
+INLINE dvec dvec_widen(const float *from) {
+#if defined(X86_MASKS)
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif defined(X86) && GLIA_LANES == 8
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+    typedef float half __attribute__((vector_size(LANES * 2), aligned(4)));
+    return __builtin_convertvector(*(const half *)from, dvec);
+#endif
+}
+
 INLINE quad quad_load(const float *from) {
     return *(const loose_quad *)from;
 }
@@ -225,6 +237,11 @@ INLINE vec vec_largest(vec x) {
     return x;
 }
 
+/* The least of `places` among the lanes that hold the largest value. */
+INLINE vec vec_leader(vec values, vec places) {
+    return -vec_largest(vec_select(values == vec_largest(values), -places, vec_splat(-0x1p24F)));
+}
+
 /* The kernels of this table; kernels.h describes each. */
 void KERNEL(multiply)(const glia_product *product, const glia_block *block);
 void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *block);
@@ -259,6 +276,12 @@ void KERNEL(mix_columns)(float *to, const float *keep, const float *from, const 
                          size_t rows, size_t columns);
 void KERNEL(neighbourhood)(const glia_lattice *shared, size_t winner, float radius, float *out);
 double KERNEL(organise)(const glia_organising *job);
+void KERNEL(shape)(glia_kernel_function function, glia_matrix values);
+void KERNEL(add_rows)(double *sums, const float *const *rows, const double *factors, size_t count,
+                      size_t first, size_t end);
+size_t KERNEL(smo)(const glia_working_set *shared);
+void KERNEL(descend)(glia_descent *shared);
+void KERNEL(pack)(const glia_product *product, size_t column, size_t columns, glia_panels out);
 double KERNEL(dot)(const double *a, const double *b, size_t count);
 void KERNEL(add_multiple)(double *to, double factor, const double *from, size_t count);
 void KERNEL(add_gram)(const glia_gram_block *block);

@@ -32,7 +32,7 @@ void glia_centres_subtract(const glia_centres *centres, const glia_engine *engin
     subtract_from(centres, engine, row, 1, (glia_matrix){out, 1, 0, 0});
 }
 
-static bool would_cancel(const glia_centres *centres, const float *sharpness) {
+bool glia_centres_would_cancel(const glia_centres *centres, const float *sharpness) {
     int found = 0;
     for (size_t j = 0; j < centres->count; j++)
         found |= -2 * centres->half_squares[j] * sharpness[j] > most_cancelled;
@@ -40,12 +40,11 @@ static bool would_cancel(const glia_centres *centres, const float *sharpness) {
 }
 
 void glia_find_gaussians(const glia_centres *centres, const glia_engine *engine,
-                         const float *sharpness, const glia_matrix *in, const glia_matrix *notes,
+                         const glia_distance_finish *finish, bool subtracts, const glia_matrix *in,
                          const glia_matrix *out) {
-    const bool subtracts = in->rows == 1 || would_cancel(centres, sharpness);
     glia_product product = product_for(centres, in, *out, GLIA_FINISH_GAUSSIAN);
-    product.distances = &(glia_distance_finish){*notes, sharpness};
-    engine->kernels->start_notes(in, notes, !subtracts, false);
+    product.distances = finish;
+    engine->kernels->start_notes(in, &finish->notes, !subtracts, false);
     if (subtracts)
         glia_multiply_by(engine, &product, engine->kernels->subtract, false);
     else
@@ -75,7 +74,7 @@ static void search(const glia_centres *centres, const glia_kernels *kernels, con
                                                          : glia_matrix_stride(centres->count)};
     glia_product product =
         product_for(centres, in, sums, both ? GLIA_FINISH_TWO_NEAREST : GLIA_FINISH_NEAREST);
-    product.distances = &(glia_distance_finish){own, NULL};
+    product.distances = &(glia_distance_finish){own, NULL, 0};
     kernels->start_notes(in, &own, !subtracts, true);
     if (subtracts)
         glia_multiply_by(&alone, &product, kernels->subtract, false);

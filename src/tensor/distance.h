@@ -21,10 +21,12 @@ void glia_centres_measure(const glia_centres *centres, const glia_engine *engine
 void glia_centres_subtract(const glia_centres *centres, const glia_engine *engine, const float *row,
                            float *out);
 
-/* out = exp(-sharpness |x - c|^2), with a sharpness for each centre. It subtracts where the product
- * would cancel. `notes` has GLIA_PANEL columns. */
+/* Whether the product would leave a Gaussian's exponent with too few digits. */
+bool glia_centres_would_cancel(const glia_centres *centres, const float *sharpness);
+
+/* out = exp(-sharpness |x - c|^2). The notes have GLIA_PANEL columns. */
 void glia_find_gaussians(const glia_centres *centres, const glia_engine *engine,
-                         const float *sharpness, const glia_matrix *in, const glia_matrix *notes,
+                         const glia_distance_finish *finish, bool subtracts, const glia_matrix *in,
                          const glia_matrix *out);
 
 /* The columns of the notes that a search needs. */

@@ -25,6 +25,8 @@ bool glia_resolve_start(glia_options *options, glia_error *error) {
 static glia_loss usual_loss(const glia_options *options, glia_activation output) {
     if (!isnan(options->huber_delta))
         return GLIA_LOSS_HUBER;
+    if (!isnan(options->tube))
+        return GLIA_LOSS_TUBE;
     if (output == GLIA_SOFTMAX)
         return GLIA_LOSS_CATEGORICAL;
     return output == GLIA_SIGMOID && !glia_is_textbook(options) ? GLIA_LOSS_BINARY
@@ -41,7 +43,14 @@ static bool resolve_loss(glia_options *options, const glia_schema *schema, glia_
     const glia_loss loss = options->loss;
     if (loss == GLIA_LOSS_HUBER)
         glia_default_real(&options->huber_delta, 1);
-    return glia_option_needs(has_delta, loss == GLIA_LOSS_HUBER, "huber-delta", "--loss huber",
+    if (!glia_option_needs(!isnan(options->tube), loss == GLIA_LOSS_TUBE, "tube", "--loss tube",
+                           error))
+        return false;
+    if (loss == GLIA_LOSS_TUBE)
+        glia_default_real(&options->tube, 0.1);
+    return glia_option_needs(loss == GLIA_LOSS_HINGE, output == GLIA_BIPOLAR_STEP, "loss hinge",
+                             "--output step", error) &&
+           glia_option_needs(has_delta, loss == GLIA_LOSS_HUBER, "huber-delta", "--loss huber",
                              error) &&
            glia_option_needs(loss == GLIA_LOSS_BINARY,
                              output == GLIA_SIGMOID || (output == GLIA_SOFTMAX && has_rivals),

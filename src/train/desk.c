@@ -4,10 +4,11 @@
 
 static bool make_room_for_targets(glia_tray *tray, glia_arena *arena, const glia_network *network,
                                   const glia_options *options, size_t rows, glia_error *error) {
-    tray->loss = (glia_loss_job){.loss = options->loss,
-                                 .huber_delta = (float)options->huber_delta,
-                                 .scale = 1,
-                                 .tie = glia_layer_tie(glia_network_output(network))};
+    tray->loss = (glia_loss_job){
+        .loss = options->loss,
+        .width = (float)(options->loss == GLIA_LOSS_TUBE ? options->tube : options->huber_delta),
+        .scale = 1,
+        .tie = glia_layer_tie(glia_network_output(network))};
     tray->weights = glia_allocate(arena, rows, sizeof(float), error);
     return tray->weights &&
            glia_matrix_new(&tray->loss.targets, arena, rows,

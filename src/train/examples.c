@@ -149,6 +149,19 @@ double glia_example_square(const glia_examples *examples, size_t place, double *
     return square;
 }
 
+void glia_example_add(const glia_examples *examples, size_t row, double factor, double *room,
+                      double *sums) {
+    if (examples->sparse.starts) {
+        const glia_csr_row own = glia_csr_row_at(&examples->sparse, row);
+        for (size_t k = 0; k < own.count; k++)
+            sums[own.indices[k]] += factor * (double)own.values[k];
+        return;
+    }
+    glia_encode_exactly(&examples->inputs, row, room);
+    for (size_t j = 0; j < examples->inputs.side->features; j++)
+        sums[j] += factor * room[j];
+}
+
 bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,
                              const float *weights, glia_error *error) {
     glia_side *side = glia_allocate(arena, 1, sizeof *side, error);

@@ -49,6 +49,10 @@ double glia_examples_row_length(const glia_examples *examples);
 /* The squared length of an example's inputs. `room` holds an encoded row. */
 double glia_example_square(const glia_examples *examples, size_t place, double *room);
 
+/* Adds a multiple of the inputs of one of the data's rows. */
+void glia_example_add(const glia_examples *examples, size_t row, double factor, double *room,
+                      double *sums);
+
 /* Examples without targets whose inputs are the rows of a matrix. `weights` may be NULL. */
 bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_matrix rows,
                              const float *weights, glia_error *error);

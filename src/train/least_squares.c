@@ -50,7 +50,8 @@ static bool run(glia_training *training, glia_arena *scratch, const glia_engine 
     if (moments.size == moments.inputs + 1 && !glia_is_textbook(&training->options))
         keep_digits(training->model, &ridge);
     glia_note_dependence(&ridge.factor, &training->model->schema.inputs, training->data);
-    return glia_ridge_record(training, ridge.loss, is_whole, error);
+    return glia_record_solution(training, ridge.loss,
+                                is_whole ? GLIA_STOP_CONVERGED : GLIA_STOP_CALLBACK, error);
 }
 
 bool glia_solve_least_squares(glia_training *training, glia_error *error) {

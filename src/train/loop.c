@@ -228,6 +228,19 @@ bool glia_report(glia_training *training, const glia_progress *progress) {
     return goes_on;
 }
 
+bool glia_record_solution(glia_training *training, double loss, glia_stop stop, glia_error *error) {
+    glia_history *history = &training->model->history;
+    history->epochs = glia_allocate(&history->arena, 1, sizeof(glia_epoch), error);
+    if (!history->epochs || !glia_options_record(&training->options, history, error))
+        return false;
+    history->stop = stop;
+    history->training_rows = training->examples.count;
+    history->epochs[history->epoch_count++] = (glia_epoch){loss, NAN};
+    if (stop != GLIA_STOP_CALLBACK)
+        glia_report(training, &(glia_progress){1, 1, true, 1, loss, NAN, NAN});
+    return true;
+}
+
 static bool report(const glia_loop *loop) {
     const glia_options *options = &loop->training->options;
     const glia_history *history = history_of(loop);

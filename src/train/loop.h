@@ -28,6 +28,9 @@ bool glia_train(glia_training *training, glia_error *error);
 /* Calls the options' callback, if any. Returns whether the caller wants the run to go on. */
 bool glia_report(glia_training *training, const glia_progress *progress);
 
+/* For a solver that has no epochs: fills the history with one, and reports it. */
+bool glia_record_solution(glia_training *training, double loss, glia_stop stop, glia_error *error);
+
 /* For a solver whose numbers have overflowed. Returns false. */
 bool glia_fail_unscaled(const glia_training *training, glia_error *error);
 

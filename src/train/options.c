@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/number.h"
 #include "layers/activation.h"
+#include "layers/kernel.h"
 #include "train/defaults.h"
 
 #include <assert.h>
@@ -20,6 +21,10 @@ static const range positive = {0, 1e30, true, false, "above 0"};
 static const range from_zero = {0, 1e30, false, false, "0 or more"};
 static const range fraction = {0, 1, false, true, "from 0 to below 1"};
 static const range from_one = {1, INFINITY, false, false, "1 or more"};
+static const range any_number = {-1e30, 1e30, false, false, "within 1e30 of 0"};
+static const range in_floats = {1e-30, 1e30, false, false, "from 1e-30 to 1e30"};
+static const range share = {0, 1, true, false, "above 0 and at most 1"};
+static const range degree_range = {1, GLIA_MAX_DEGREE, false, false, "from 1 to 100"};
 static const range epoch_range = {0, GLIA_MAX_EPOCHS, false, false, "at most 100000000"};
 
 typedef struct option {
@@ -41,7 +46,7 @@ static const option table[] = {
            "what to predict; default the last column"),
     OPTION("ignore", ignore, COLUMNS, TEXT, NULL, "COLUMNS", "columns to leave out"),
     OPTION("task", task, COLUMNS, CHOICE, NULL,
-           "classification|regression|reconstruction|clustering",
+           "classification|regression|reconstruction|clustering|one-class",
            "default: judged from the target"),
     OPTION("scale", scale, COLUMNS, CHOICE, NULL, "none|standard|minmax",
            "default: byte images / 255, the rest standard"),
@@ -58,17 +63,20 @@ static const option table[] = {
            "how weights or centres start"),
     OPTION("init-range", init_range, START, REAL, &from_zero, "R", "start uniform in (-R, R)"),
     OPTION("seed", seed, ALWAYS, COUNT, &from_zero, "N", "for all random choices; default 0"),
-    OPTION("solver", solver, SOLVER, CHOICE, NULL, "least-squares|lbfgs|sgd|batch|online",
-           "of a linear model or a map"),
-    OPTION("multiclass", multiclass, MULTICLASS, CHOICE, NULL, "one-vs-rest|softmax|winner",
-           "of logistic regression and the perceptron"),
+    OPTION("solver", solver, SOLVER, CHOICE, NULL,
+           "least-squares|lbfgs|sgd|batch|online|smo|coordinate",
+           "of a linear model, a map or an SVM"),
+    OPTION("multiclass", multiclass, MULTICLASS, CHOICE, NULL,
+           "one-vs-rest|softmax|winner|one-vs-one",
+           "of logistic regression, the perceptron and an SVM"),
     OPTION("variant", variant, PERCEPTRON, CHOICE, NULL, "plain|pocket|averaged",
            "which weights a perceptron ends with"),
     OPTION("associations", associations, PERCEPTRON, COUNT, &from_zero, "N",
            "a perceptron's fixed random units; default 0"),
     OPTION("noise", noise, NOISE, REAL, &from_zero, "X",
            "the deviation that an autoencoder removes"),
-    OPTION("centers", centers, RBF, COUNT, &from_one, "N|all", "an RBF network's units"),
+    OPTION("centers", centers, CENTERS, COUNT, &from_one, "N|all",
+           "RBF units, or an SVM's landmarks"),
     OPTION("width", width, RBF, REAL, &positive, "X", "their sigma, in scaled units"),
     OPTION("widths", widths, RBF, CHOICE, NULL, "shared|per-unit", "default shared"),
     OPTION("grid", grid, GRID, TEXT, NULL, "WxH", "a map's units; one number is a chain"),
@@ -80,11 +88,22 @@ static const option table[] = {
     OPTION("radius", radius, MAP, REAL, &from_zero, "X", "of the neighbourhood at the start"),
     OPTION("final-radius", final_radius, MAP, REAL, &from_zero, "X", "and at the end"),
     OPTION("clusters", clusters, MAP, COUNT, &from_one, "K", "group the map's units"),
+    OPTION("kernel", kernel, SVM, CHOICE, NULL, GLIA_KERNEL_NAMES, "an SVM's; default gaussian"),
+    OPTION("gamma", gamma, SVM, REAL, &in_floats, "X",
+           "the kernel's; default 1 / columns if standardised"),
+    OPTION("coef0", coef0, SVM, REAL, &any_number, "X", "default 1 for polynomial, 0 for tanh"),
+    OPTION("degree", degree, SVM, COUNT, &degree_range, "N", "of the polynomial; default 3"),
+    OPTION("c", c, SVM, REAL, &in_floats, "X", "the cost of an SVM's errors; default 1"),
+    OPTION("nu", nu, DUAL, REAL, &share, "X", "at most this share of rows is past the margin"),
+    OPTION("probabilities", probabilities, DUAL, CHOICE, NULL, "", "calibrate an SVM's"),
+    OPTION("cache", cache, DUAL, REAL, &from_zero, "MB", "for the kernel's values; default 256"),
     OPTION("loss", loss, LOSS, CHOICE, NULL,
-           "squared|huber|binary|categorical|widrow-hoff|hebb|winner",
+           "squared|huber|binary|categorical|widrow-hoff|hebb|winner|hinge|tube",
            "default: by the output layer"),
     OPTION("huber-delta", huber_delta, LOSS, REAL, &positive, "X",
            "where it turns linear, in scaled units; default 1"),
+    OPTION("tube", tube, TUBE, REAL, &from_zero, "X",
+           "an SVR's epsilon, in scaled units; default 0.1"),
     OPTION("optimizer", optimizer, OPTIMIZER, CHOICE, NULL,
            "sgd|momentum|adam|adamw|nesterov|rmsprop|rprop|lbfgs", "default adamw"),
     OPTION("learning-rate", learning_rate, RATE, REAL, &from_zero, "X", "the peak of the schedule"),
@@ -115,7 +134,7 @@ static const option table[] = {
     OPTION("min-change", min_change, EPOCHS, REAL, &from_zero, "X",
            "stop when the loss moves by less than X"),
     OPTION("tolerance", tolerance, EPOCHS, REAL, &from_zero, "X",
-           "stop L-BFGS when a step gains less than this share"),
+           "when L-BFGS or an SVM's solver stops"),
     OPTION("validation", validation, VALIDATION, REAL, &fraction, "FRACTION",
            "rows to hold out; keeps the best weights"),
     OPTION("patience", patience, VALIDATION, COUNT, &from_zero, "N",
@@ -202,6 +221,14 @@ static bool is_valid(const option *entry, value held) {
            (limits->high_open ? number < limits->high : number <= limits->high);
 }
 
+/* From 1, or 0. A kernel also goes by its name in LIBSVM and scikit-learn. */
+static unsigned find_choice(const option *entry, glia_span word) {
+    const size_t index = glia_choice_index(choices_of(entry), word);
+    const bool has_aliases = index == SIZE_MAX && entry->offset == offsetof(glia_options, kernel);
+    return (unsigned)((has_aliases ? glia_choice_index("linear|poly|rbf|sigmoid", word) : index) +
+                      1);
+}
+
 static bool parse(const option *entry, const char *text, value *held) {
     const glia_span word = glia_span_trim(glia_span_of(text));
     uint64_t count = GLIA_FULL_BATCH;
@@ -211,7 +238,7 @@ static bool parse(const option *entry, const char *text, value *held) {
         *held = unset[entry->type];
         return true;
     } else if (entry->type == CHOICE) {
-        held->choice = (unsigned)(glia_choice_index(choices_of(entry), word) + 1);
+        held->choice = find_choice(entry, word);
     } else if (entry->type == REAL) {
         return glia_parse_number(word, &held->real) && is_valid(entry, *held);
     } else if ((word_for_all(entry) && glia_span_is_any_case(word, word_for_all(entry))) ||
@@ -343,7 +370,7 @@ bool glia_options_inherit(glia_options *options, const glia_history *history, gl
             (options->textbook == GLIA_YES && !was(history, "textbook", "yes")) ||
             glia_takes_all_rows(options) || inherit(options, history, "batch", error)) &&
            (options->loss != GLIA_LOSS_AUTO ||
-            inherit(options, history, "loss|huber-delta", error)) &&
+            inherit(options, history, "loss|huber-delta|tube", error)) &&
            (afresh || options->optimizer != GLIA_OPTIMIZER_AUTO ||
             inherit(options, history,
                     "optimizer|learning-rate|momentum|beta1|beta2|epsilon|weight-decay", error));

@@ -198,7 +198,9 @@ static bool solve(problem *job, const glia_examples *centres, bool records, glia
     if (training->model->schema.task == GLIA_CLASSIFICATION &&
         !glia_calibrate(training, &ridge, scratch, error))
         return false;
-    return !records || glia_ridge_record(training, ridge.loss, job->is_whole, error);
+    return !records ||
+           glia_record_solution(training, ridge.loss,
+                                job->is_whole ? GLIA_STOP_CONVERGED : GLIA_STOP_CALLBACK, error);
 }
 
 bool glia_solve_rbf(glia_training *training, const glia_examples *centres, bool records,

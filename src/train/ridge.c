@@ -1,7 +1,5 @@
 #include "train/ridge.h"
 
-#include "train/options.h"
-
 /* The loss follows from the moments: what the weights leave of the targets' variance. */
 bool glia_ridge_solve(glia_ridge *ridge, glia_arena *arena, glia_gram *products,
                       glia_error *error) {
@@ -73,17 +71,4 @@ bool glia_ridge_report(glia_training *training, const glia_moments *moments, siz
     return done % stretch >= added || done == count ||
            glia_report(training,
                        &(glia_progress){1, 1, false, (double)done / (double)count, NAN, NAN, NAN});
-}
-
-bool glia_ridge_record(glia_training *training, double loss, bool is_whole, glia_error *error) {
-    glia_history *history = &training->model->history;
-    history->epochs = glia_allocate(&history->arena, 1, sizeof(glia_epoch), error);
-    if (!history->epochs || !glia_options_record(&training->options, history, error))
-        return false;
-    history->stop = is_whole ? GLIA_STOP_CONVERGED : GLIA_STOP_CALLBACK;
-    history->training_rows = training->examples.count;
-    history->epochs[history->epoch_count++] = (glia_epoch){loss, NAN};
-    if (is_whole)
-        glia_report(training, &(glia_progress){1, 1, true, 1, loss, NAN, NAN});
-    return true;
 }

@@ -31,7 +31,4 @@ double glia_ridge_freedom(const glia_ridge *ridge, glia_arena *arena, glia_error
 bool glia_ridge_report(glia_training *training, const glia_moments *moments, size_t done,
                        size_t added);
 
-/* Fills the history with one epoch, and reports it. */
-bool glia_ridge_record(glia_training *training, double loss, bool is_whole, glia_error *error);
-
 #endif

@@ -33,6 +33,8 @@ static bool start(glia_trainer *trainer, const glia_model *model, const glia_opt
     if (!glia_options_accept(&trainer->options, options, GLIA_OPTIONS_DESCENT, "glia_trainer_new",
                              error))
         return false;
+    if (!glia_model_check_trainable(model, error))
+        return false;
     if (glia_model_is_map(model))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map has no gradient; use glia_model_train");
     if (trainer->options.optimizer == GLIA_LBFGS)

@@ -42,6 +42,11 @@ class Contestant:
         self.speeds.append(speed)
         self.scores.append(scores)
 
+    def split_off(self) -> "Contestant":
+        """Takes the first of the scores away, as the speeds of a second measurement."""
+        speeds = [scores.pop(0) for scores in self.scores]
+        return Contestant(self.label, self.command, self.table, None, speeds, self.scores)
+
     @property
     def speed(self) -> float:
         return median(self.speeds)
@@ -85,6 +90,14 @@ class Bench:
     def peers(self, name: str, workload: Workload) -> list[Contestant]:
         """One for each number of threads that the peer might do best on."""
         peer = workload.peer
+        if workload.glia[0] == "svm":
+            start = [sys.executable, str(Path(__file__).with_name("svm_peers.py"))]
+            data = self.files(name)["DATA"]
+            return [
+                Contestant(each, [*start, each, data, *workload.peer_arguments])
+                for each in peer.split()
+                if find_spec("sklearnex" if each == "onedal" else "sklearn")
+            ]
         if peer == "fann":
             command = self.worker("fann_worker", name, workload.peer_arguments)
             return [Contestant(peer, command)] if Path(command[0]).exists() else []
@@ -114,19 +127,29 @@ class Bench:
         ours = [Contestant(f"glia, {table}", command, table, rival) for table in peaks]
         for contestant in (theirs + ours) * self.rounds:
             contestant.measure()
-        print(f"{name} {workload.title}" + ("" if theirs else f" (without {workload.peer})"))
-        for peer in theirs:
-            print(peer.cells())
-        for glia in ours:
-            share = glia.speed * workload.flops / 1e9 / peaks[glia.table]
-            line = glia.cells() + (f"{share:>9.0%}" if share else " " * 9)
-            if theirs:
-                ratio = glia.speed / max(peer.speed for peer in theirs)
-                line += f"{ratio:>8.2f}x"
-                if workload.target:
-                    verdict = "met" if ratio >= workload.target else "MISSED"
-                    line += f"  {workload.target}x {verdict}"
-            print(line, flush=True)
+        title = f"{name} {workload.title}" + ("" if theirs else f" (without {workload.peer})")
+        predicting = [each.split_off() for each in theirs + ours if workload.glia[0] == "svm"]
+        show(title, theirs + ours, workload.target, workload.flops, peaks)
+        if predicting:
+            show(f"{name} predicting with it", predicting, workload.predict_target, 0, peaks)
+
+
+def show(
+    title: str, entrants: list[Contestant], target: float | None, flops: int, peaks: dict[str, float]
+) -> None:
+    theirs = [each.speed for each in entrants if not each.table]
+    print(title)
+    for each in entrants:
+        line = each.cells()
+        if each.table:
+            share = each.speed * flops / 1e9 / peaks[each.table]
+            line += f"{share:>9.0%}" if share else " " * 9
+        if each.table and theirs:
+            ratio = each.speed / max(theirs)
+            line += f"{ratio:>8.2f}x"
+            if target:
+                line += f"  {target}x {'met' if ratio >= target else 'MISSED'}"
+        print(line, flush=True)
 
 
 def main() -> None:

@@ -14,17 +14,24 @@ Parts = list[NDArray[np.float64]]
 PARTS = ("train_x", "train_y", "test_x", "test_y")
 
 
-def letter() -> Parts:
-    """UCI Letter from r-cran-mlbench: the first 16,000 rows train; standardised."""
+def mlbench(name: str) -> NDArray[np.float64]:
     script = (
-        "data(LetterRecognition, package='mlbench');"
-        "write.table(data.matrix(LetterRecognition), row.names=FALSE, col.names=FALSE)"
+        f"data({name}, package='mlbench');"
+        f"write.table(data.matrix({name}), row.names=FALSE, col.names=FALSE)"
     )
     text = subprocess.run(["Rscript", "-e", script], check=True, capture_output=True, text=True)
-    table = np.loadtxt(text.stdout.splitlines())
-    x, y = table[:, 1:], table[:, 0] - 1
-    x = (x - x[:16000].mean(axis=0)) / x[:16000].std(axis=0)
-    return [x[:16000], y[:16000], x[16000:], y[16000:]]
+    return np.loadtxt(text.stdout.splitlines())
+
+
+def standardised(table: NDArray[np.float64], target: int, rows: int) -> Parts:
+    """The first rows train."""
+    x, y = np.delete(table, target, axis=1), table[:, target] - table[:, target].min()
+    x = (x - x[:rows].mean(axis=0)) / x[:rows].std(axis=0)
+    return [x[:rows], y[:rows], x[rows:], y[rows:]]
+
+
+def letter() -> Parts:
+    return standardised(mlbench("LetterRecognition"), 0, 16000)
 
 
 def fashion() -> Parts:
@@ -51,12 +58,31 @@ def odd_or_even(parts: Parts) -> Parts:
 
 SOURCES: dict[str, Callable[[], Parts]] = {
     "letter": letter,
+    "letter-width": lambda: standardised(mlbench("LetterRecognition")[:, 1:], 2, 16000),
+    "shuttle": lambda: standardised(mlbench("Shuttle"), -1, 43500),
     "fashion": fashion,
     "xor": xor,
     "fashion-10k": lambda: [part[: 10000 * size] for part, size in zip(fashion(), (784, 1) * 2)],
     "letter-odd": lambda: odd_or_even(letter()),
     "fashion-odd": lambda: odd_or_even(fashion()),
 }
+
+
+SPARSE_ROWS = {"words": 100000, "words-5k": 5000}
+
+
+def prepare_words(stem: Path) -> None:
+    """Made-up texts of 100 words out of a million, as common as by Zipf's law, in LIBSVM's format.
+
+    A text's class is the sign of its words' secret weights, and a twentieth are wrong."""
+    random = np.random.default_rng(0)
+    weights = random.normal(size=10**6)
+    for split, rows in (("train", SPARSE_ROWS[stem.name]), ("test", 5000)):
+        with open(f"{stem}.{split}", "w") as file:
+            for _ in range(rows):
+                words = np.unique((10 ** random.uniform(1, 6, 100)).astype(int))
+                label = (weights[words].sum() > 0) != (random.random() < 0.05)
+                print(int(label), *(f"{word}:0.1" for word in words), file=file)
 
 
 def prepare_fann(path: Path) -> bool:
@@ -74,6 +100,10 @@ def prepare_fann(path: Path) -> bool:
 
 def prepare(stem: Path) -> bool:
     """Writes a data set as raw floats, unless it is there. False if it cannot be had."""
+    if stem.name in SPARSE_ROWS:
+        if not Path(f"{stem}.test").exists():
+            prepare_words(stem)
+        return True
     if stem.name not in SOURCES:
         return prepare_fann(stem)
     if not Path(f"{stem}.{PARTS[-1]}").exists():

@@ -2,6 +2,7 @@
  *
  *   glia_worker fit DATA MODEL KIND "OPTION=VALUE ..." SEED
  *   glia_worker predict DATA MODEL BATCH SEED
+ *   glia_worker svm DATA "OPTION=VALUE ..." SEED
  *   glia_worker online DATA LAYERS SEED
  *   glia_worker race FILE LAYERS EPOCHS ERROR SEED
  *
@@ -11,6 +12,7 @@
 #include <glia.h>
 
 #include <string.h>
+#include <unistd.h>
 
 static double accuracy_of(const glia_model *model, labelled test) {
     glia_error error;
@@ -92,6 +94,49 @@ static void fit(char **argv, labelled test) {
     glia_model_free(model);
     glia_data_free(data);
     free_labelled(set);
+}
+
+/* A sparse set is a pair of LIBSVM files. */
+static glia_data *load(const char *stem, bool is_test, labelled *set) {
+    char path[4096];
+    glia_error error;
+    snprintf(path, sizeof path, "%s.%s", stem, is_test ? "test" : "train");
+    if (access(path, F_OK) != 0)
+        *set = read_labelled(stem, is_test ? "test_x" : "train_x", is_test ? "test_y" : "train_y");
+    glia_data *data = set->inputs ? glia_data_wrap(NULL, set->inputs, set->classes, set->rows,
+                                                   set->width, 1, &error)
+                                  : glia_data_read(NULL, path, NULL, &error);
+    require(data != NULL, error.message);
+    return data;
+}
+
+/* Prints the speed of fitting, that of predicting the test rows once, and the accuracy or r2. */
+static void fit_svm(char **argv) {
+    labelled sets[2] = {{0}};
+    glia_data *train = load(argv[2], false, &sets[0]);
+    glia_data *test = load(argv[2], true, &sets[1]);
+    const glia_options options = options_of(argv[3], argv[4]);
+    glia_error error;
+    const double start = seconds_now();
+    glia_model *model = glia_fit_svm(train, &options, &error);
+    const double fitted = seconds_now();
+    require(model != NULL, error.message);
+    glia_predictions *answers =
+        (options.probabilities == GLIA_YES ? glia_model_predict_probabilities
+                                           : glia_model_predict)(model, test, &error);
+    const double predicted = seconds_now();
+    glia_scores *scores = answers ? glia_model_evaluate(model, test, &error) : NULL;
+    require(scores != NULL, error.message);
+    printf("%f %f %f\n", (double)glia_data_describe(train).rows / (fitted - start),
+           (double)answers->rows / (predicted - fitted),
+           isnan(scores->r2) ? scores->accuracy : scores->r2);
+    glia_scores_free(scores);
+    glia_predictions_free(answers);
+    glia_model_free(model);
+    glia_data_free(test);
+    glia_data_free(train);
+    free_labelled(sets[0]);
+    free_labelled(sets[1]);
 }
 
 /* One call for each row, with sigmoid units on the squared error. */
@@ -183,12 +228,13 @@ int main(int argc, char **argv) {
     const bool fits = strcmp(job, "fit") == 0;
     const bool races = strcmp(job, "race") == 0;
     const bool is_online = strcmp(job, "online") == 0;
-    require(argc == (fits || races ? 7
-                     : is_online   ? 5
-                                   : 6),
+    const bool is_svm = strcmp(job, "svm") == 0;
+    require(argc == (fits || races         ? 7
+                     : is_online || is_svm ? 5
+                                           : 6),
             "see the top of glia_worker.c for the arguments");
-    if (races) {
-        race(argv);
+    if (races || is_svm) {
+        (races ? race : fit_svm)(argv);
         return 0;
     }
     const labelled test = read_labelled(argv[2], "test_x", "test_y");

@@ -40,6 +40,7 @@ class Workload:
     flops: int = 0  # For one row, if no zero is skipped.
     network: Network | None = None
     set_up: tuple[str, ...] = ()  # What glia runs once beforehand.
+    predict_target: float | None = None  # Of an SVM, whose workers print two speeds.
 
 
 def fit(kind: str, settings: str = "") -> tuple[str, ...]:
@@ -91,6 +92,14 @@ def som(data: str, mode: str, target: float) -> Workload:
     return Workload(title, data, glia, "kohonen", ("DATA", mode, "10", "20"), target)
 
 
+def svm(data: str, settings: str, peers: str, targets: tuple[float, float | None]) -> Workload:
+    """All the contestants read their parameters from the same settings."""
+    task = "" if "task=" in settings else "task=classification "
+    glia = ("svm", "DATA", f"{task}scale=none {settings}")
+    title = f"SVM on {data}, {settings}"
+    return Workload(title, data, glia, peers, (settings,), targets[0], predict_target=targets[1])
+
+
 def race(data: str, sizes: tuple[int, ...], epochs: int) -> Workload:
     title = f"{data}, {listed(sizes)}: reach the squared error of FANN's {epochs} epochs"
     glia = ("race", "DATA", listed(sizes[1:-1], ":tanh"), str(epochs))
@@ -140,6 +149,17 @@ WORKLOADS = {
         ("rbf", "1000"),
         3,
     ),
+    "S1": svm("letter", "c=10 gamma=0.25", "libsvm onedal", (6, 10)),
+    "S2": svm("shuttle", "c=100 gamma=1", "libsvm onedal", (4, 4)),
+    "S3": svm("fashion-10k", "c=10 gamma=0.0102", "libsvm onedal", (3, 4)),
+    "S4": svm("fashion", "c=10 gamma=0.0102", "onedal", (3, 4)),
+    "S5": svm("letter-width", "task=regression c=10 gamma=0.1", "libsvm onedal", (1, 1)),
+    "S6": svm("letter", "c=10 gamma=0.25 probabilities=yes", "libsvm", (1, 1)),
+    "S7": svm("words-5k", "c=10 gamma=0.5", "libsvm", (1, 1)),
+    "S8": svm("letter-odd", "nu=0.3 gamma=0.25", "libsvm onedal", (1, 1)),
+    "V1": svm("words", "c=1 solver=coordinate", "liblinear", (1, None)),
+    "V2": svm("letter", "c=1 solver=coordinate", "liblinear", (1, None)),
+    "V3": svm("fashion-odd", "c=0.1 solver=coordinate", "liblinear", (1, None)),
     "F1": race("two-spiral.train", (2, 20, 10, 1), 10000),
     "F2": race("diabetes.train", (8, 8, 2), 2000),
     "F3": race("abelone.train", (10, 8, 1), 1000),
