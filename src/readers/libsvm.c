@@ -65,7 +65,9 @@ static bool is_pair(glia_span word) {
     glia_span value;
     uint64_t count;
     double number;
-    return split_pair(word, &index, &value) && glia_parse_number(value, &number) &&
+    return split_pair(word, &index, &value) &&
+           (glia_parse_number(value, &number) ||
+            (value.length > 0 && glia_is_usually_missing(value))) &&
            (glia_span_is(index, "qid") ||
             (glia_parse_count(index, &count) && (index.length == 1 || index.start[0] != '0')));
 }

@@ -165,7 +165,7 @@ static void choose_solver(glia_options *options, size_t rows) {
     glia_default_real(&options->tolerance, is_smo ? 1e-3 : 0.1);
     glia_default_count(
         &options->epochs,
-        glia_max(is_smo ? 100 : 300, glia_min(100000, (is_smo ? 50000000 : 5000000) / rows)));
+        glia_max(is_smo ? 100 : 1000, glia_min(100000, (is_smo ? 50000000 : 5000000) / rows)));
     if (is_smo)
         glia_default_real(&options->cache, 256);
     else

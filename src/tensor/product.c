@@ -29,17 +29,18 @@ static size_t piece(size_t length, size_t parts, size_t unit) {
     return glia_round_up(glia_divide_up(length, parts), unit);
 }
 
-/* Judged from a few rows, and never from the number of threads. */
+/* Judged from a few rows, more for a wider product, and never from the number of threads. */
 static bool is_worth_skipping(const glia_kernels *kernels, const glia_product *product,
                               const glia_matrix *a) {
-    enum { SAMPLE = 4, LEAST_ROWS = 16, LEAST_DEPTH = 32 };
+    enum { FEWEST_SAMPLES = 4, LEAST_ROWS = 16, LEAST_DEPTH = 32 };
     if (product->columns < kernels->sparse_columns || product->rows < LEAST_ROWS ||
         product->depth < LEAST_DEPTH)
         return false;
+    const size_t samples = glia_min(a->rows, FEWEST_SAMPLES + product->columns / 64);
     size_t nonzero = 0;
-    for (size_t i = 0; i < SAMPLE; i++)
-        nonzero += kernels->count_nonzero(glia_matrix_row(*a, i * a->rows / SAMPLE), a->columns);
-    return (double)nonzero < kernels->sparse_below * SAMPLE * (double)a->columns;
+    for (size_t i = 0; i < samples; i++)
+        nonzero += kernels->count_nonzero(glia_matrix_row(*a, i * a->rows / samples), a->columns);
+    return (double)nonzero < kernels->sparse_below * (double)(samples * a->columns);
 }
 
 static glia_block_kernel *dense_kernel(const glia_kernels *kernels, const glia_product *product) {

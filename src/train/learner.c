@@ -128,7 +128,8 @@ static void step_array(const glia_learner *learner, const glia_step *whole, floa
 }
 
 void glia_learner_step(glia_learner *learner, double rate) {
-    const glia_step trailing = {.rate = (float)(rate * (double)learner->optimizer.steps)};
+    const glia_step trailing = {.rate = (float)(rate * (double)learner->optimizer.steps),
+                                .keep = 1};
     const glia_step step = glia_optimizer_advance(&learner->optimizer, learner->options, rate);
     step_array(learner, &step, learner->model->network.parameters);
     if (learner->optimizer.trail)

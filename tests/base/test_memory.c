@@ -31,7 +31,8 @@ static bool fit_and_look(const glia_options *options) {
     glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
     glia_model *model = data ? fit_kind(data, options, &error) : NULL;
     const bool has_centres =
-        fit_kind == glia_fit_som || fit_kind == glia_fit_rbf || fit_kind == glia_fit_mlp;
+        fit_kind == glia_fit_som || fit_kind == glia_fit_rbf || fit_kind == glia_fit_mlp ||
+        (fit_kind == glia_fit_svm && options->solver != GLIA_SOLVER_COORDINATE);
     const bool has_code = fit_kind == glia_fit_autoencoder;
     glia_coefficients *coefficients =
         model && !has_code && !has_centres ? glia_model_coefficients(model, &error) : NULL;
@@ -97,6 +98,9 @@ TEST(each_allocation_of_the_classic_models_can_fail_too) {
                  {glia_fit_som, "neighborhood=mexican-hat epochs=1"},
                  {glia_fit_rbf, "centers=3 init=class-k-means width=1"},
                  {glia_fit_rbf, "centers=all l2=0"},
+                 {glia_fit_svm, "probabilities=yes nu=0.2"},
+                 {glia_fit_svm, "solver=coordinate"},
+                 {glia_fit_svm, "solver=sgd epochs=1"},
                  {glia_fit_mlp, "layers=rbf:2 epochs=1"},
                  {glia_fit_hebb, "task=reconstruction"},
                  {glia_fit_autoencoder, "epochs=1 optimizer=rprop layers=2"}};
@@ -105,6 +109,10 @@ TEST(each_allocation_of_the_classic_models_can_fail_too) {
         fit_kind = kinds[i].function;
         fail_each_allocation(fit_and_look, options_of(kinds[i].settings));
     }
+    write_text("table.csv", "1 2:1\n2 40:3\n3 1:1\n");
+    fit_kind = glia_fit_svm;
+    fail_each_allocation(fit_and_look, options_of(""));
+    fail_each_allocation(fit_and_look, options_of("solver=sgd epochs=1 batch=1"));
     fail_each_allocation(build_logic, NULL);
 }
 

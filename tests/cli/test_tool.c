@@ -128,6 +128,18 @@ TEST(wrong_usage_ends_with_2_and_failure_with_1) {
     assert_string_equal(read_bytes("t.csv", NULL), "x,y\n1,a\n2,b\n");
 }
 
+TEST(an_svm_shows_its_machines_and_writes_its_decision_values) {
+    write_text("rows", "1 1:0\n2 1:2\n3 1:6\n");
+    glia(0, "train rows --model svm --kernel linear --c 9 --scale none --probabilities -o m.glia");
+    assert_contains(out, "converged: yes\nsupport_vectors: 3\n");
+    glia(0, "info m.glia --support");
+    assert_contains(out, "2 vs 1          2             -1            -0.5              2\n");
+    assert_contains(out, "3 vs 2          3          0.125\n");
+    glia(0, "predict m.glia rows --decisions --probabilities");
+    assert_contains(out, "prediction,p_1,p_2,p_3,d_2_vs_1,d_3_vs_1,d_3_vs_2\n1,");
+    assert_contains(out, ",-1,-1,-2\n2,");
+}
+
 TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
     const char *const commands[] = {"predict", "eval", "info", "train"};
     const char *manual = text_of("%s%s", read_bytes(TESTS_FOLDER "/../docs/training.md", NULL),
@@ -268,6 +280,7 @@ RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(numbers_get_their_own_scores_and_a_model_can_be_piped),
           CASE(images_take_their_labels_from_a_second_file),
           CASE(wrong_usage_ends_with_2_and_failure_with_1),
+          CASE(an_svm_shows_its_machines_and_writes_its_decision_values),
           CASE(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual),
           CASE(users_text_cannot_drive_the_terminal),
           CASE(ctrl_c_keeps_the_work_and_the_older_files),

@@ -68,7 +68,7 @@ static void seal(char *bytes, size_t size) {
 /* With the checksum made right, a file must load as a sound model or fail, and stay small. */
 static void change_each_byte(const glia_model *whole) {
     const unsigned char changes[] = {0, 1, 2, '9', 0x7f, 0xff};
-    const glia_data *datasets[] = {csv(table), csv("1,2,3,4\n5,6,7,8\n")};
+    const glia_data *datasets[] = {csv(table), csv("1,2,3,4\n5,6,7,8\n"), csv("1 2:1 12:1\n")};
     size_t size;
     const char *original = file_of(whole, &size);
     char *bytes = zeroed(size, 1);
@@ -92,6 +92,8 @@ TEST(a_changed_size_field_neither_crashes_nor_allocates_much) {
     change_each_byte(small_model());
     change_each_byte(fit(glia_fit_autoencoder, csv(table), "layers=2 epochs=1"));
     change_each_byte(fit(glia_fit_som, csv(table), "grid=2x2 target=y epochs=1"));
+    change_each_byte(fit(glia_fit_svm, csv(table), ""));
+    change_each_byte(fit(glia_fit_svm, csv("1 2:1\n2 12:3\n3\n"), "probabilities=yes"));
 }
 
 typedef struct draft {
@@ -156,8 +158,10 @@ static draft described_file(int version) {
         0, 0, 1, "y", 2, 1, 1, 2, "3", "7", 0.0, 1.0, 0.0);
     add_section(&file, "NETW", "tt ffffff ff ff f", "mlp", "2:relu,dropout:0.5,1:sigmoid", 1.0,
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
-    add_section(&file, "HIST", text_of("uuu udd u %s utt", version > 1 ? "udd" : "-__"), 4, 8, 2, 1,
-                0.5, 0.75, 1, 0, (double)NAN, (double)NAN, 1, "seed", "5");
+    add_section(
+        &file, "HIST",
+        text_of("uuu udd u %s utt %s", version > 1 ? "udd" : "-__", version > 1 ? "u" : "-"), 4, 8,
+        2, 1, 0.5, 0.75, 1, 0, (double)NAN, (double)NAN, 1, "seed", "5", 0);
     put_little(file.bytes + 12, file.size += 4, 8);
     seal(file.bytes, file.size);
     return file;

@@ -117,7 +117,12 @@ static double loss_term(const glia_loss_job *job, size_t row, size_t j, double *
         *slope = activated(GLIA_SIGMOID, 0, o) - y;
         return y * log1p(exp(-o)) + (1 - y) * log1p(exp(o));
     }
-    const double limit = job->huber_delta;
+    const double limit = job->width;
+    if (job->loss >= GLIA_LOSS_HINGE) {
+        const double excess = job->loss == GLIA_LOSS_HINGE ? 1 - y * o : fabs(o - y) - limit;
+        *slope = excess <= 0 ? 0 : job->loss == GLIA_LOSS_HINGE ? -y : copysign(1, o - y);
+        return fmax(0, excess);
+    }
     const bool is_linear = job->loss == GLIA_LOSS_HUBER && fabs(o - y) > limit;
     *slope = is_linear ? copysign(limit, o - y) : o - y;
     return is_linear ? limit * (fabs(o - y) - limit / 2) : (o - y) * (o - y) / 2;
@@ -149,7 +154,8 @@ static void check_loss(const glia_kernels *kernels, glia_loss loss, size_t width
 
 TEST(losses_and_their_derivatives_hold_for_huge_logits_too) {
     FOR_EACH_TABLE (kernels)
-        for (glia_loss loss = GLIA_LOSS_SQUARED; loss <= GLIA_LOSS_CATEGORICAL; loss++)
+        for (glia_loss loss = GLIA_LOSS_SQUARED; loss <= GLIA_LOSS_TUBE;
+             loss = loss == GLIA_LOSS_CATEGORICAL ? GLIA_LOSS_HINGE : loss + 1)
             for (size_t width = 1; width < WIDEST; width++)
                 check_loss(kernels, loss, width, width % 3 ? 3 : 500);
 }

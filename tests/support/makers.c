@@ -98,6 +98,23 @@ glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t i
         glia_data_wrap(context, inputs, targets, rows, input_count, target_count, &error));
 }
 
+glia_data *sparse_copy(const float *inputs, const float *targets, size_t rows, size_t input_count,
+                       size_t target_count) {
+    size_t *starts = zeroed(rows + 1, sizeof *starts);
+    uint32_t *indices = zeroed(rows * input_count, sizeof *indices);
+    float *values = zeroed(rows * input_count, sizeof *values);
+    for (size_t i = 0, count = 0; i < rows * input_count; i++) {
+        indices[count] = (uint32_t)(i % input_count);
+        values[count] = inputs[i];
+        count += inputs[i] != 0;
+        starts[i / input_count + 1] = count;
+    }
+    const glia_array arrays[] = {
+        {.values = values, .columns = input_count, .row_starts = starts, .indices = indices},
+        {.values = targets, .columns = target_count, .is_target = true}};
+    return keep_data(glia_data_from_arrays(context, arrays, targets ? 2 : 1, rows, &error));
+}
+
 glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets) {
     const glia_array arrays[] = {
         {.values = x, .type = GLIA_DOUBLE, .columns = inputs},

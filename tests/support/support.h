@@ -98,6 +98,8 @@ glia_data *csv(const char *text);
 glia_data *csv_for(const glia_model *model, const char *text); /* Read by its schema. */
 glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t input_count,
                 size_t target_count);
+glia_data *sparse_copy(const float *inputs, const float *targets, size_t rows, size_t input_count,
+                       size_t target_count);
 glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets);
 typedef glia_model *fitter(const glia_data *data, const glia_options *options, glia_error *error);
 glia_model *fit(fitter *function, const glia_data *data, const char *settings);

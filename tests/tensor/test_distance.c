@@ -43,7 +43,9 @@ static void check_gaussians(const scene *at) {
     const glia_matrix notes = random_matrix(at->in.rows, GLIA_PANEL, 9, 1);
     const float *sharpness =
         random_floats(out.stride, 0.1 / (double)at->in.columns, 2 / (double)at->in.columns);
-    glia_find_gaussians(&at->centres, &at->engine, sharpness, &at->in, &notes, &out);
+    glia_find_gaussians(&at->centres, &at->engine, &(glia_distance_finish){notes, sharpness, 0},
+                        at->in.rows == 1 || glia_centres_would_cancel(&at->centres, sharpness),
+                        &at->in, &out);
     for (size_t i = 0; i < at->in.rows * count; i++)
         assert_near(element(out, i / count, i % count),
                     exp(-sharpness[i % count] * square(at, i / count, i % count)), 2e-6);

@@ -86,13 +86,16 @@ static size_t list_coordinates(const glia_descender *descender, const glia_dual 
     return count;
 }
 
-/* A pass drops the variables that press against a bound, and all come back for the last word. */
+/* A pass drops the variables that press against a bound. All come back now and then, and for the
+ * last word. */
 static void run_passes(glia_descent *job, const glia_linear_rows *rows, glia_dual *dual,
                        glia_random random, glia_pulse pulse) {
+    enum { PASSES_PER_REVIEW = 20 };
     const size_t all = job->count;
     const double row_work = rows->sparse.starts ? 2000 : 200 + 4 * (double)rows->width;
     double anchor = 0;
     double first_gap = 0;
+    size_t reviewed = 0;
     dual->has_converged = false;
     for (size_t steps = 0; steps < dual->most_steps && !dual->has_converged;) {
         const size_t count = job->count;
@@ -105,7 +108,8 @@ static void run_passes(glia_descent *job, const glia_linear_rows *rows, glia_dua
         first_gap = steps ? first_gap : gap;
         steps += count + 1;
         dual->has_converged = gap <= dual->tolerance && count == all;
-        if (gap <= dual->tolerance) {
+        reviewed = count == all ? steps : reviewed;
+        if (gap <= dual->tolerance || steps - reviewed > PASSES_PER_REVIEW * all) {
             job->count = all;
             job->highest = INFINITY;
             job->lowest = -INFINITY;

@@ -12,7 +12,7 @@ typedef struct glia_solution {
     float *coefficients;            /* One for each of the machine's rows. */
     double bias, objective, square; /* The last is |w|^2. */
     glia_sigmoid sigmoid;
-    bool has_converged, is_noisy;
+    bool has_converged, is_noisy, has_overflowed;
 } glia_solution;
 
 typedef struct glia_machines {

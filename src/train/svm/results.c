@@ -88,13 +88,15 @@ bool glia_machines_record(const glia_machines *machines, bool is_whole, glia_exa
     double objective = 0;
     size_t failed = 0;
     bool is_noisy = false;
+    bool has_overflowed = false;
     for (const glia_solution *own = machines->solutions;
          own < machines->solutions + machines->count; own++) {
-        objective += own->objective + 0 * (double)(float)own->bias;
+        objective += own->objective;
+        has_overflowed |= own->has_overflowed;
         failed += !own->has_converged;
         is_noisy |= own->is_noisy;
     }
-    if (!isfinite(objective))
+    if (has_overflowed)
         return GLIA_FAIL(
             error, GLIA_ERROR_DATA, "%s: the kernel's values overflow; %s", training->data->name,
             training->options.scale == GLIA_SCALE_NONE ? "let --scale scale the data"

@@ -100,6 +100,8 @@ static void keep_solution(const glia_worker *worker, size_t machine) {
         solution->square = store_weights(worker, machine);
     solution->bias = dual->bias / divisor;
     solution->objective = solution->square / 2 - reward;
+    solution->has_overflowed =
+        !isfinite(dual->noise + solution->objective) || !isfinite((float)solution->bias);
     solution->is_noisy =
         dual->noise > 0 &&
         dual->noise > (dual->has_groups && dual->sides == 1 ? 0.01 : 0.1) * answer_size(dual);
