@@ -48,7 +48,7 @@ TEST(every_model_learns_and_answers_as_it_does_from_dense_rows) {
                  {glia_fit_adaline, "epochs=2"},
                  {glia_fit_perceptron, "epochs=2 variant=averaged"},
                  {glia_fit_perceptron, "epochs=1 associations=20 variant=pocket"},
-                 {glia_fit_autoencoder, "layers=4 epochs=1"},
+                 {glia_fit_autoencoder, "layers=4 epochs=1 optimizer=sgd"},
                  {glia_fit_som, "grid=2x2 epochs=1 init=sample"},
                  {glia_fit_rbf, "centers=5 init=sample width=2 l2=1"}};
     for (size_t i = 0; i < 2 * COUNT(kinds); i++) {
