@@ -20,6 +20,7 @@ glia_add_example(memory)
 glia_add_example(encoder)
 glia_add_example(rbf_or_mlp)
 glia_add_example(segments)
+glia_add_example(fashion_cnn)
 glia_add_example(kernel_trick)
 glia_add_example(own_loop)
 glia_add_example(table ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-train.csv

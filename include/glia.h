@@ -278,6 +278,20 @@ typedef enum glia_kernel {
     GLIA_KERNEL_TANH        /* tanh(gamma x.z + coef0) */
 } glia_kernel;
 
+typedef enum glia_channels_at {
+    GLIA_CHANNELS_AUTO,
+    GLIA_CHANNELS_LAST,
+    GLIA_CHANNELS_FIRST
+} glia_channels_at;
+
+typedef enum glia_flip {
+    GLIA_FLIP_AUTO,
+    GLIA_FLIP_NONE,
+    GLIA_FLIP_HORIZONTAL,
+    GLIA_FLIP_VERTICAL,
+    GLIA_FLIP_BOTH
+} glia_flip;
+
 typedef enum glia_widths { GLIA_WIDTHS_AUTO, GLIA_WIDTHS_SHARED, GLIA_WIDTHS_PER_UNIT } glia_widths;
 typedef enum glia_topology { GLIA_TOPOLOGY_AUTO, GLIA_RECTANGULAR, GLIA_HEXAGONAL } glia_topology;
 
@@ -352,6 +366,11 @@ typedef struct glia_options {
     glia_init init;
     double init_range;
     size_t seed;
+
+    const char *shape; /* Of a flat row: "28x28x1", or "100" for a signal. Default: the data's. */
+    glia_channels_at channels; /* Which end of the shape they are. */
+    size_t shift;   /* In training, each image moves by up to this many pixels each way, */
+    glia_flip flip; /* and half of them are mirrored. */
 
     glia_solver solver;         /* Linear and logistic regression, a map and an SVM. */
     glia_multiclass multiclass; /* Logistic regression, the perceptron and an SVM. */
@@ -435,6 +454,9 @@ const glia_option_info *glia_option_describe(size_t index);
 
 /* A multilayer perceptron, for classes or numbers. */
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error);
+
+/* The same with convolutions by default, for images and signals. */
+glia_model *glia_fit_cnn(const glia_data *data, const glia_options *options, glia_error *error);
 
 /* Single layers of step units, for classes; docs/models.md describes each. y is the target, o the
  * output, and s the sum. */
@@ -655,15 +677,18 @@ typedef struct glia_layer_info {
     const char *text; /* As in a layer list, "128:relu". */
     size_t inputs, outputs;
     size_t weights, biases; /* The lengths of the arrays below. */
+    glia_shape shape;       /* Of the outputs. */
+    double flops;           /* Of predicting a row: two for each use of a weight. */
 } glia_layer_info;
 
 /* An index out of range gives all zeros. */
 glia_layer_info glia_model_layer(const glia_model *model, size_t index);
 
 /* Copy a layer's parameters out or in; either array may be NULL. weights[i * units + j] joins
- * input i to unit j. Maxout lists the first piece of every unit, then the second, and so on. Radial
- * units and maps have a centre in each column, and the biases of radial units are the logarithms of
- * their widths. */
+ * input i to unit j. Maxout lists the first piece of every unit, then the second, and so on. A
+ * convolution's units are its filters, and its inputs go down, across, and fastest by channel.
+ * Radial units and maps have a centre in each column, and the biases of radial units are the
+ * logarithms of their widths. */
 bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,
                             glia_error *error);
 bool glia_model_set_weights(glia_model *model, size_t layer, const float *weights,
@@ -771,7 +796,8 @@ glia_model *glia_logic_formula(glia_context *context, const char *formula, const
 
 /* A network that takes and returns numbers as they are. `layers` ends with the output layer, as
  * in "8:tanh,1:sigmoid"; there a bare number is linear. It knows no classes, so its task is
- * regression and a softmax takes one-hot targets. Takes init, init_range, seed and textbook. */
+ * regression and a softmax takes one-hot targets. Takes shape, init, init_range, seed and
+ * textbook. */
 glia_model *glia_model_new(glia_context *context, size_t inputs, const char *layers,
                            const glia_options *options, glia_error *error);
 
@@ -780,6 +806,10 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
  * failure the model is as it was. */
 bool glia_model_train(glia_model *model, const glia_data *data, const glia_options *options,
                       glia_error *error);
+
+/* Folds each batch normalisation into a neighbour where that is exact, as a fit does. This
+ * renumbers the layers, so free the model's trainers and runners first. */
+void glia_model_fold(glia_model *model);
 
 /* A trainer changes `model` in place and must be freed before it. It takes the options of the
  * loss and the optimiser, with the defaults of glia_model_train, and seed and textbook; L-BFGS

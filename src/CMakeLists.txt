@@ -8,19 +8,21 @@ add_library(glia STATIC
   base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/number.c
   base/pool.c base/sink.c base/source.c base/text.c
   simd/dispatch.c
-  tensor/cholesky.c tensor/csr.c tensor/distance.c tensor/engine.c tensor/gram.c
-  tensor/kernel_rows.c tensor/matrix.c tensor/product.c
+  tensor/cholesky.c tensor/convolution.c tensor/csr.c tensor/distance.c tensor/engine.c
+  tensor/gram.c tensor/images.c tensor/kernel_rows.c tensor/matrix.c tensor/product.c
   data/arrays.c data/binding.c data/categories.c data/dataset.c data/decode.c data/encode.c
   data/infer_inputs.c data/infer_targets.c data/match.c data/roles.c data/scaling.c data/schema.c
   data/sparse.c data/surprises.c data/totals.c
   readers/csv.c readers/csv_columns.c readers/csv_lines.c readers/csv_tokens.c readers/fann.c
   readers/idx.c readers/label_lists.c readers/libsvm.c readers/missing.c readers/npy.c
   readers/raw_array.c readers/read.c
-  layers/activation.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c layers/layer.c
-  layers/map.c layers/noise.c layers/pairs.c layers/radial.c layers/vote.c
+  layers/activation.c layers/augment.c layers/batchnorm.c layers/channels_first.c
+  layers/convolution.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c layers/layer.c
+  layers/map.c layers/noise.c layers/pairs.c layers/pooling.c layers/radial.c layers/vote.c
+  layers/window.c
   model/batches.c model/bytes.c model/codebook.c model/coefficients.c model/decisions.c
-  model/file.c model/halves.c model/model.c model/network.c model/pass.c model/predict.c
-  model/predictions_csv.c model/runner.c model/sections.c model/support_section.c
+  model/file.c model/fold.c model/halves.c model/model.c model/network.c model/pass.c
+  model/predict.c model/predictions_csv.c model/runner.c model/sections.c model/support_section.c
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
   train/examples.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c train/learner.c
   train/least_squares.c train/loop.c train/map_start.c train/map_survey.c train/mapper.c
@@ -30,9 +32,10 @@ add_library(glia STATIC
   train/svm/active.c train/svm/cache.c train/svm/columns.c train/svm/crew.c train/svm/descent.c
   train/svm/machines.c train/svm/platt.c train/svm/results.c train/svm/smo.c train/svm/subproblem.c
   train/svm/worker.c
-  recipes/adaline.c recipes/autoencoder.c recipes/fit.c recipes/formula.c recipes/hebb.c
-  recipes/logic.c recipes/mlp.c recipes/one_layer.c recipes/own_network.c recipes/perceptron.c
-  recipes/rbf.c recipes/regression.c recipes/som.c recipes/svm.c
+  recipes/adaline.c recipes/autoencoder.c recipes/cnn.c recipes/fit.c recipes/formula.c
+  recipes/hebb.c recipes/images.c recipes/logic.c recipes/mlp.c recipes/one_layer.c
+  recipes/own_network.c recipes/perceptron.c recipes/rbf.c recipes/regression.c recipes/som.c
+  recipes/svm.c
   evaluate/evaluate.c evaluate/map.c evaluate/metrics.c)
 add_library(glia::glia ALIAS glia)
 glia_set_up_library(glia)

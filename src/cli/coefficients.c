@@ -48,7 +48,9 @@ void print_coefficients(const glia_coefficients *table) {
 bool print_weights(const glia_model *model, size_t layer) {
     const glia_layer_info info = glia_model_layer(model, layer);
     const size_t count = info.weights + info.biases;
-    const size_t units = info.weights > info.inputs ? info.weights / info.inputs : 1;
+    const size_t units = info.shape.rank > 1          ? info.biases
+                         : info.weights > info.inputs ? info.weights / info.inputs
+                                                      : 1;
     if (count == 0)
         return true;
     float *values = malloc(count * sizeof *values);

@@ -8,7 +8,7 @@
 
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-#define MODEL_NAMES "mlp|autoencoder|perceptron|adaline|hebb|linear|logistic|rbf|som|svm"
+#define MODEL_NAMES "mlp|cnn|autoencoder|perceptron|adaline|hebb|linear|logistic|rbf|som|svm"
 
 /* The tool's own flags. Those of training come from the library's table. */
 typedef enum flag {

@@ -1,8 +1,20 @@
 #include "command.h"
 #include "print.h"
 
+#include <string.h>
+
 /* Columns without names, such as pixels, are listed only if there are few. */
 enum { MOST_NAMELESS = 32, MOST_NAMELESS_COEFFICIENTS = 1000, MOST_CATEGORIES = 8 };
+
+enum { SHAPE_SIZE = 64 };
+
+static const char *shape_text(glia_shape shape, char text[SHAPE_SIZE]) {
+    text[0] = '\0';
+    for (size_t i = 0; i < shape.rank; i++)
+        snprintf(text + strlen(text), SHAPE_SIZE - strlen(text), "%s%zu", i ? "x" : "",
+                 shape.sizes[i]);
+    return text;
+}
 
 static void print_categories(glia_column column) {
     printf("%zu values: ", column.category_count);
@@ -35,9 +47,9 @@ static void print_data(const glia_data *data) {
     char room[POSITION_SIZE];
     print_word(stdout, "format", info.format);
     print_data_summary(stdout, data);
-    for (size_t i = 0; info.shape.rank > 1 && i < info.shape.rank; i++)
-        printf("%s%zu%s", i ? "x" : "shape: ", info.shape.sizes[i],
-               i + 1 < info.shape.rank ? "" : "\n");
+    char shape[SHAPE_SIZE];
+    if (info.shape.rank > 1)
+        print_word(stdout, "shape", shape_text(info.shape, shape));
     int width = wider(0, "column");
     for (size_t i = first; i < info.columns; i++)
         width = wider(width, column_name(glia_data_column(data, i).column, i, room));
@@ -75,11 +87,13 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
     int width = 24;
     for (size_t i = 0; i < info.layers; i++)
         width = wider(width, glia_model_layer(model, i).text);
-    printf("\n%-*s %9s %9s %11s\n", width, "layer", "inputs", "outputs", "parameters");
+    printf("\n%-*s %9s %12s %11s %13s\n", width, "layer", "inputs", "outputs", "parameters",
+           "flops");
     for (size_t i = 0; i < info.layers; i++) {
         const glia_layer_info layer = glia_model_layer(model, i);
-        printf("%-*s %9zu %9zu %11zu\n", width, layer.text, layer.inputs, layer.outputs,
-               layer.weights + layer.biases);
+        char shape[SHAPE_SIZE];
+        printf("%-*s %9zu %12s %11zu %13.0f\n", width, layer.text, layer.inputs,
+               shape_text(layer.shape, shape), layer.weights + layer.biases, layer.flops);
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
     if (info.task < GLIA_CLUSTERING)

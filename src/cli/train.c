@@ -14,6 +14,7 @@ static const struct {
     const char *name;
     fit_function *fit;
 } models[] = {{"mlp", glia_fit_mlp},
+              {"cnn", glia_fit_cnn},
               {"autoencoder", glia_fit_autoencoder},
               {"perceptron", glia_fit_perceptron},
               {"adaline", glia_fit_adaline},
@@ -129,6 +130,7 @@ const command train_command = {
     .examples =
         "  glia train penguins.csv --target species -o penguins.glia\n"
         "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"
+        "  glia train images.npy --labels labels.npy --model cnn --shift 2 -o m.glia\n"
         "  glia train gate.csv --model perceptron --textbook -o gate.glia\n"
         "  glia train houses.csv --target price --model linear -o price.glia\n"
         "  glia train customers.csv --model som --clusters 4 -o map.glia\n"

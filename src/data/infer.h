@@ -29,9 +29,15 @@ bool glia_infer_inputs(const glia_inference *job, glia_column_list columns, glia
 bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,
                         glia_error *error);
 
+/* Column j of an image is in channel j / run % count. */
+typedef struct glia_channel_layout {
+    size_t count, run;
+} glia_channel_layout;
+
 /* These fit the scaling of a bound side to the training rows. Targets need their output set. */
 bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *inputs,
-                            glia_row_list training, glia_scale scale, glia_error *error);
+                            glia_row_list training, glia_scale scale, glia_channel_layout channels,
+                            glia_error *error);
 bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targets,
                              glia_row_list training, glia_scale scale, glia_error *error);
 

@@ -61,24 +61,30 @@ static void set_mapping(glia_scaling scaling, size_t column, summary of, mapping
         kind == STANDARD ? of.mean : of.minimum + (kind == ZERO_TO_ONE ? 0 : half_range);
 }
 
-/* With `pooled`, the columns of a run share one mapping, as the pixels of an image should. */
+/* With `channels`, the columns of each share one mapping, as the pixels of an image should. */
 static bool fit_side(glia_arena *scratch, const glia_binding *binding, glia_row_list training,
-                     mapping kind, bool pooled, glia_error *error) {
-    for (const glia_run *run = binding->runs; run < binding->runs + binding->run_count; run++) {
+                     mapping kind, const glia_channel_layout *channels, glia_error *error) {
+    const glia_side *side = binding->side;
+    summary *pooled = glia_allocate(scratch, channels ? channels->count : 0, sizeof *pooled, error);
+    for (const glia_run *run = binding->runs; pooled && run < binding->runs + binding->run_count;
+         run++) {
         glia_totals totals;
-        summary all = {0};
         if (run->categorical)
             continue;
         if (!glia_total_columns(&totals, scratch, &run->cells, training.rows, training.count,
                                 error))
             return false;
-        for (size_t j = 0; pooled && j < run->cells.columns; j++)
-            all = merge(all, summarise(&totals, j));
-        for (size_t j = 0; j < run->cells.columns; j++)
-            set_mapping(binding->side->scaling, run->first_column + j,
-                        pooled ? all : summarise(&totals, j), kind);
+        for (size_t j = 0, column = run->first_column; j < run->cells.columns; j++, column++) {
+            summary *own = channels ? &pooled[column / channels->run % channels->count] : NULL;
+            if (own)
+                *own = merge(*own, summarise(&totals, j));
+            else
+                set_mapping(side->scaling, column, summarise(&totals, j), kind);
+        }
     }
-    return true;
+    for (size_t column = 0; pooled && channels && column < side->columns; column++)
+        set_mapping(side->scaling, column, pooled[column / channels->run % channels->count], kind);
+    return pooled != NULL;
 }
 
 static mapping mapping_of(glia_scale scale) {
@@ -90,7 +96,7 @@ static mapping mapping_of(glia_scale scale) {
 /* Where most cells are zero they stay so. Rows that are all within 1 have been scaled by their
  * maker, as by tf-idf, and their columns keep their proportions. */
 static bool fit_sparse(glia_context *context, const glia_binding *inputs, glia_row_list training,
-                       glia_scale scale, glia_error *error) {
+                       glia_scale scale, bool pooled, glia_error *error) {
     glia_arena scratch = {.context = context};
     glia_totals totals;
     const bool ok =
@@ -101,19 +107,24 @@ static bool fit_sparse(glia_context *context, const glia_binding *inputs, glia_r
     for (size_t j = 0; ok && kind == IF_SEEN && j < inputs->side->columns; j++)
         if (totals.maximum[j] > 1 || totals.minimum[j] < -1)
             kind = WITHIN_ONE;
+    summary all = {0};
+    for (size_t j = 0; ok && pooled && j < inputs->side->columns; j++)
+        all = merge(all, summarise(&totals, j));
     for (size_t j = 0; ok && j < inputs->side->columns; j++)
-        set_mapping(inputs->side->scaling, j, summarise(&totals, j), kind);
+        set_mapping(inputs->side->scaling, j, pooled ? all : summarise(&totals, j), kind);
     glia_arena_free(&scratch);
     return ok;
 }
 
 bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *inputs,
-                            glia_row_list training, glia_scale scale, glia_error *error) {
-    if (inputs->sparse)
-        return fit_sparse(job->scratch->context, inputs, training, scale, error);
+                            glia_row_list training, glia_scale scale, glia_channel_layout channels,
+                            glia_error *error) {
     const bool images = scale == GLIA_SCALE_AUTO && job->schema->shape.rank > 0;
+    if (inputs->sparse)
+        return fit_sparse(job->scratch->context, inputs, training, scale, images, error);
     if (!images || inputs->runs[0].cells.type != GLIA_UINT8)
-        return fit_side(job->scratch, inputs, training, mapping_of(scale), images, error);
+        return fit_side(job->scratch, inputs, training, mapping_of(scale),
+                        images ? &channels : NULL, error);
     for (size_t j = 0; j < inputs->side->columns; j++)
         inputs->side->scaling.scale[j] = GLIA_PIXEL_SCALE;
     return true;
@@ -132,7 +143,7 @@ bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targ
     else if (output == GLIA_TANH || output == GLIA_BIPOLAR_STEP)
         kind = MINUS_ONE_TO_ONE;
     return job->schema->task != GLIA_REGRESSION ||
-           fit_side(job->scratch, targets, training, kind, false, error);
+           fit_side(job->scratch, targets, training, kind, NULL, error);
 }
 
 /* A column is far if a sample of it lies within a tenth of its mean, which is its fill. */

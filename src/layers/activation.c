@@ -9,18 +9,12 @@ glia_span glia_activation_name(glia_activation activation) {
     return glia_choice_at(GLIA_ACTIVATION_NAMES, (size_t)activation - 1);
 }
 
-static void append_field(glia_layer *layer, glia_span field) {
-    const size_t used = strlen(layer->text);
-    glia_format(layer->text + used, sizeof layer->text - used, ":%.*s", GLIA_QUOTE(field));
-}
-
 static bool plan_slope(glia_layer *layer, const glia_span *field, double slope, const char *name,
                        glia_error *error) {
     if (field && (!glia_parse_number(*field, &slope) || slope < 0 || slope > 1))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the %s must be from 0 to 1", name);
     layer->function.slope = (float)slope;
-    const glia_number_text spelt = glia_format_float(layer->function.slope);
-    append_field(layer, glia_span_of(spelt.text));
+    glia_layer_append(layer, ":%s", glia_format_float(layer->function.slope).text);
     return true;
 }
 
@@ -30,8 +24,7 @@ static bool plan_pieces(glia_layer *layer, const glia_span *field, glia_error *e
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "maxout takes from 2 to %d pieces",
                          MOST_PIECES);
     layer->setting.pieces = (size_t)pieces;
-    const glia_number_text spelt = glia_format_number((double)pieces);
-    append_field(layer, glia_span_of(spelt.text));
+    glia_layer_append(layer, ":%zu", layer->setting.pieces);
     return true;
 }
 
@@ -55,7 +48,8 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
     layer->activation = activation;
     if (activation != GLIA_MAXOUT && activation != GLIA_SOFTMAX)
         layer->function.activation = activation;
-    append_field(layer, glia_activation_name(activation));
+    layer->activation_at = strlen(layer->text);
+    glia_layer_append(layer, ":%.*s", GLIA_QUOTE(glia_activation_name(activation)));
     const glia_span *setting = first + 1 < fields->count ? &fields->at[first + 1] : NULL;
     if (activation == GLIA_MAXOUT)
         return plan_pieces(layer, setting, error);
@@ -63,6 +57,25 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
     if (glia_is_step(activation) && (setting || fields->textbook))
         return plan_slope(layer, setting, 1e-5, "margin", error);
     return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, 0.01, "slope", error);
+}
+
+bool glia_activation_plan_pointwise(glia_layer *layer, const glia_fields *fields, size_t first,
+                                    glia_error *error) {
+    if (first < fields->count && glia_choice_index("maxout|softmax", fields->at[first]) != SIZE_MAX)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "only a dense layer can have maxout or softmax");
+    return glia_activation_plan(layer, fields, first, error);
+}
+
+void glia_activation_move(glia_layer *from, glia_layer *to) {
+    to->activation = from->activation;
+    to->function = from->function;
+    to->text[to->activation_at] = '\0';
+    glia_layer_append(to, "%s", from->text + from->activation_at);
+    from->activation = GLIA_IDENTITY;
+    from->function = (glia_pointwise){GLIA_IDENTITY, 0};
+    from->text[from->activation_at] = '\0';
+    glia_layer_append(from, ":identity");
 }
 
 void glia_softmax_backward(glia_matrix out, glia_matrix deltas) {

@@ -13,6 +13,11 @@ glia_span glia_activation_name(glia_activation activation);
 /* Reads "[NAME[:SETTING]]" from field `first` on, and appends it to layer->text. */
 bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
                           glia_error *error);
+bool glia_activation_plan_pointwise(glia_layer *layer, const glia_fields *fields, size_t first,
+                                    glia_error *error);
+
+/* Hands a pointwise activation to a layer that has the identity, and leaves that in its place. */
+void glia_activation_move(glia_layer *from, glia_layer *to);
 
 /* Turns derivatives by the probabilities `out` into derivatives by the logits. */
 void glia_softmax_backward(glia_matrix out, glia_matrix deltas);

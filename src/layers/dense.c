@@ -28,22 +28,6 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     return true;
 }
 
-/* The uniform starts of Glorot and Bengio (2010) and of He et al. (2015). */
-static void initialise(const glia_layer *layer, float *parameters, glia_start *start) {
-    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
-    if (start->init == GLIA_INIT_ZERO)
-        return;
-    if (start->init == GLIA_INIT_UNIFORM) {
-        glia_fill_uniformly(weights, parameters, start->range, start);
-        glia_fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
-        return;
-    }
-    const bool rectifies = layer->activation == GLIA_RELU || layer->activation == GLIA_LEAKY_RELU;
-    const bool he = start->init == GLIA_INIT_HE || (start->init == GLIA_INIT_AUTO && rectifies);
-    const size_t fan = weights.rows + (he ? 0 : glia_shape_size(layer->out));
-    glia_fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
-}
-
 static glia_affine affine_of(const glia_layer *layer, const glia_layer_pass *pass) {
     return (glia_affine){pass->engine, pass->parameters, &layer->tensors[GLIA_WEIGHTS],
                          &layer->tensors[GLIA_BIASES]};
@@ -87,7 +71,7 @@ const glia_layer_kind glia_dense_layer = {.name = "dense",
                                           .examples = examples,
                                           .is_affine = true,
                                           .plan = plan,
-                                          .initialise = initialise,
+                                          .initialise = glia_initialise_sums,
                                           .forward = forward,
                                           .backward = backward};
 

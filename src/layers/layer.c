@@ -6,9 +6,16 @@
 #include <string.h>
 
 static const glia_layer_kind *const kinds[] = {
-    &glia_dense_layer,  &glia_dropout_layer, &glia_noise_layer,        &glia_association_layer,
-    &glia_radial_layer, &glia_kernel_layer,  &glia_map_layer,          &glia_sparse_kernel_layer,
-    &glia_pairs_layer,  &glia_vote_layer,    &glia_probabilities_layer};
+    &glia_dense_layer,          &glia_dropout_layer,
+    &glia_noise_layer,          &glia_association_layer,
+    &glia_radial_layer,         &glia_kernel_layer,
+    &glia_convolution_layer,    &glia_max_pooling_layer,
+    &glia_mean_pooling_layer,   &glia_global_pooling_layer,
+    &glia_batchnorm_layer,      &glia_augment_layer,
+    &glia_channels_first_layer, &glia_convolution_1d_layer,
+    &glia_augment_1d_layer,     &glia_map_layer,
+    &glia_sparse_kernel_layer,  &glia_pairs_layer,
+    &glia_vote_layer,           &glia_probabilities_layer};
 
 const char *const glia_no_examples[] = {NULL};
 
@@ -17,14 +24,15 @@ const glia_layer_kind *glia_layer_kind_at(size_t index) {
 }
 
 static bool fail_unknown(glia_error *error) {
-    char examples[200] = "";
-    for (size_t i = 0; i < GLIA_COUNT(kinds) && kinds[i]->examples[0]; i++) {
-        const size_t used = strlen(examples);
-        glia_format(examples + used, sizeof examples - used, "%s%s", i ? " or " : "",
-                    kinds[i]->examples[0]);
+    char names[200] = "";
+    for (size_t i = 1; i < GLIA_COUNT(kinds) && kinds[i] != &glia_map_layer; i++) {
+        const size_t used = strlen(names);
+        glia_format(names + used, sizeof names - used, ", %s", kinds[i]->name);
     }
-    return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "no such kind of layer; write, for example, %s",
-                     examples);
+    return GLIA_FAIL(
+        error, GLIA_ERROR_ARGUMENT,
+        "no such kind of layer; start with a number of units, as in 64:tanh, or one of%s",
+        names + 1);
 }
 
 /* Takes the kind's name off the entry. An entry that starts with a number is a dense layer. */
@@ -43,6 +51,7 @@ bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_
                      bool textbook, glia_error *error) {
     *layer = (glia_layer){.kind = take_kind(&entry),
                           .in = in,
+                          .reuse = 1,
                           .activation = GLIA_IDENTITY,
                           .function.activation = GLIA_IDENTITY};
     if (!layer->kind)
@@ -58,4 +67,31 @@ void glia_fill_uniformly(glia_tensor tensor, float *parameters, double range, gl
         for (size_t column = 0; column < tensor.columns; column++)
             parameters[glia_tensor_index(tensor, row, column)] =
                 (float)(range * glia_random_signed(&start->random));
+}
+
+/* The uniform starts of Glorot and Bengio (2010) and of He et al. (2015). */
+void glia_initialise_sums(const glia_layer *layer, float *parameters, glia_start *start) {
+    const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
+    if (start->init == GLIA_INIT_ZERO)
+        return;
+    if (start->init == GLIA_INIT_UNIFORM) {
+        glia_fill_uniformly(weights, parameters, start->range, start);
+        glia_fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
+        return;
+    }
+    const bool rectifies = layer->activation == GLIA_RELU || layer->activation == GLIA_LEAKY_RELU;
+    const bool he = start->init == GLIA_INIT_HE || (start->init == GLIA_INIT_AUTO && rectifies);
+    const size_t fan_out = layer->kind->is_convolution
+                               ? weights.rows / layer->setting.window.channels * weights.columns
+                               : glia_shape_size(layer->out);
+    const size_t fan = weights.rows + (he ? 0 : fan_out);
+    glia_fill_uniformly(weights, parameters, sqrt(6 / (double)fan), start);
+}
+
+void glia_layer_append(glia_layer *layer, const char *format, ...) {
+    const size_t used = strlen(layer->text);
+    va_list arguments;
+    va_start(arguments, format);
+    glia_vformat(layer->text + used, sizeof layer->text - used, format, arguments);
+    va_end(arguments);
 }

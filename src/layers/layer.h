@@ -2,6 +2,7 @@
 #ifndef GLIA_LAYERS_LAYER_H
 #define GLIA_LAYERS_LAYER_H
 
+#include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "tensor/product.h"
@@ -9,7 +10,10 @@
 typedef struct glia_layer glia_layer;
 
 /* The settings that follow a kind's name in a layer list: "128", "leaky-relu", "0.1". */
-enum { GLIA_MOST_FIELDS = 6, GLIA_LAYER_TEXT = 96 };
+enum { GLIA_MOST_FIELDS = 7, GLIA_LAYER_TEXT = 144 };
+
+/* In the order of glia_flip, after AUTO. */
+#define GLIA_FLIP_NAMES "none|horizontal|vertical|both"
 
 typedef struct glia_fields {
     size_t count;
@@ -32,7 +36,8 @@ typedef struct glia_layer_pass {
     glia_matrix in, out;
     glia_csr sparse;     /* In place of `in`, where the network is fed sparse rows. */
     glia_matrix scratch; /* layer->scratch columns, kept from forward to backward. */
-    bool raw;            /* Leave out the activation: the loss works on logits. */
+    bool is_training;
+    bool raw;         /* Leave out the activation: the loss works on logits. */
     float *workspace; /* layer->workspace floats, and in training layer->training_workspace more. */
     uint64_t noise;   /* Differs for each layer and batch, and is the same both ways. */
 
@@ -50,11 +55,14 @@ typedef struct glia_layer_kind {
     const char *const *examples; /* Ends with NULL. The first is shown in errors; tests run all. */
     bool training_only;          /* Outside training it is the identity, and is skipped. */
     bool is_affine;              /* Its sums are in W + b. */
-    bool has_centres;            /* Its weights are points among the inputs, and so never decay. */
-    bool is_fixed;               /* Training leaves its parameters as they start. */
-    bool comes_first;            /* No layer may come before it. */
-    bool is_for_svm;             /* Only an SVM's solver can fill it. */
-    bool decides;                /* It comes last, and its inputs are decision values. */
+    bool has_centres;            /* Its weights are points among the inputs. */
+    bool never_decays;
+    bool takes_images;
+    bool is_convolution;
+    bool is_fixed;    /* Training leaves its parameters as they start. */
+    bool comes_first; /* No layer may come before it. */
+    bool is_for_svm;  /* Only an SVM's solver can fill it. */
+    bool decides;     /* It comes last, and its inputs are decision values. */
 
     /* Reads the fields and layer->in, and fills in the rest of the layer but for its tensors'
      * offsets. The message need not say which layer failed. */
@@ -81,9 +89,13 @@ struct glia_layer {
     glia_shape in, out;
     glia_tensor tensors[GLIA_TENSOR_ROLES]; /* Those that it lacks are empty. */
     size_t scratch, workspace, training_workspace;
+    size_t reuse; /* How often a row uses each weight; by default 1. */
     bool takes_sparse;
+    unsigned flips; /* The bits of GLIA_FLIP_NAMES' index. */
 
     glia_activation activation;
+    size_t activation_at;  /* Where that begins in `text`. */
+    bool wants_activation; /* It takes that of the layer before, and so comes in between. */
     /* The activation if it is pointwise, else the identity. Whoever writes this layer's deltas
      * applies its derivative, in the tile where it can. */
     glia_pointwise function;
@@ -93,6 +105,7 @@ struct glia_layer {
         float rate;     /* Dropout, and the deviation of noise. */
         glia_grid grid; /* A map. */
         glia_kernel_function kernel;
+        glia_window window;
         bool is_pairwise; /* Of a layer that decides. */
     } setting;
 };
@@ -105,6 +118,12 @@ bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_
                      bool textbook, glia_error *error);
 
 void glia_fill_uniformly(glia_tensor tensor, float *parameters, double range, glia_start *start);
+
+/* Starts the weights of units that add their inputs up. */
+void glia_initialise_sums(const glia_layer *layer, float *parameters, glia_start *start);
+
+/* Appends to layer->text. */
+void glia_layer_append(glia_layer *layer, const char *format, ...) GLIA_PRINTF(2, 3);
 
 static inline bool glia_layer_learns(const glia_layer *layer) {
     return layer->tensors[GLIA_WEIGHTS].rows > 0 && !layer->kind->is_fixed;
@@ -121,8 +140,11 @@ static inline bool glia_layer_is_pointwise(const glia_layer *layer) {
 }
 
 extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_dropout_layer,
-    glia_noise_layer, glia_radial_layer, glia_kernel_layer, glia_map_layer,
-    glia_sparse_kernel_layer, glia_pairs_layer, glia_vote_layer, glia_probabilities_layer;
+    glia_noise_layer, glia_radial_layer, glia_kernel_layer, glia_convolution_layer,
+    glia_max_pooling_layer, glia_mean_pooling_layer, glia_global_pooling_layer,
+    glia_batchnorm_layer, glia_augment_layer, glia_channels_first_layer, glia_convolution_1d_layer,
+    glia_augment_1d_layer, glia_map_layer, glia_sparse_kernel_layer, glia_pairs_layer,
+    glia_vote_layer, glia_probabilities_layer;
 
 /* For a kind that a layer list of the user's cannot hold. */
 extern const char *const glia_no_examples[];

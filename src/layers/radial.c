@@ -70,16 +70,6 @@ static void carry_back(const glia_layer *layer, const glia_layer_pass *pass) {
     pass->engine->kernels->derive(pass->below, pass->in, pass->in_deltas);
 }
 
-/* Takes a tensor's gradient to where the update sends it. */
-static void apply(const glia_layer_pass *pass, const glia_tensor *tensor, const float *gradient) {
-    const glia_update *update = pass->update;
-    const glia_step step =
-        update->gradient ? (glia_step){.rate = -1} : glia_step_for(&update->step, tensor, false);
-    pass->engine->kernels->step(
-        &step, (update->gradient ? update->gradient : pass->parameters) + tensor->offset, gradient,
-        glia_tensor_size(*tensor));
-}
-
 /* With q = delta out / sigma^2, a centre's gradient is the sum of q (x - c), and a row's of q (c -
  * x). */
 static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
@@ -102,8 +92,9 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
         slopes[0] += slopes[j];
         slopes[j] = 0;
     }
-    apply(pass, &centres, gradient);
-    apply(pass, &layer->tensors[GLIA_BIASES], slopes);
+    glia_tensor_update(pass->engine, pass->parameters, &centres, gradient, false, pass->update);
+    glia_tensor_update(pass->engine, pass->parameters, &layer->tensors[GLIA_BIASES], slopes, false,
+                       pass->update);
 }
 
 static const char *const examples[] = {"rbf:9", "rbf:18:shared", NULL};
@@ -111,6 +102,7 @@ static const char *const examples[] = {"rbf:9", "rbf:18:shared", NULL};
 const glia_layer_kind glia_radial_layer = {.name = "rbf",
                                            .examples = examples,
                                            .has_centres = true,
+                                           .never_decays = true,
                                            .plan = plan,
                                            .initialise = initialise,
                                            .forward = forward,

@@ -12,7 +12,7 @@ typedef struct batch_job {
     glia_batches *batches;
     const glia_binding *inputs;
     const float *floats;
-    size_t rows;
+    size_t rows, batch;
     glia_consumer *consume;
     void *user;
 } batch_job;
@@ -21,7 +21,7 @@ typedef struct batch_job {
  * share, or start with a search that cannot be shared. Otherwise they share each product. */
 static size_t batch_threads(const glia_engine *engine, const glia_network *network, size_t rows,
                             size_t capacity) {
-    const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->size));
+    const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->work));
     const bool enough =
         network->size <= SMALL_NETWORK || network->layers->kind == &glia_map_layer ||
         network->layers->kind == &glia_sparse_kernel_layer || rows / capacity >= 4 * threads;
@@ -30,7 +30,7 @@ static size_t batch_threads(const glia_engine *engine, const glia_network *netwo
 
 static size_t batch_rows(const glia_network *network) {
     const size_t even = glia_round_up(2 * network->size / glia_pass_row_floats(network), 12);
-    return network->size <= SMALL_NETWORK ? SHORT_BATCH : glia_max(12, glia_min(even, LONG_BATCH));
+    return network->work <= SMALL_NETWORK ? SHORT_BATCH : glia_max(12, glia_min(even, LONG_BATCH));
 }
 
 bool glia_batches_new(glia_batches *batches, glia_arena *arena, const glia_engine *engine,
@@ -66,8 +66,8 @@ static void decide(const glia_batches *batches, glia_pass *pass, size_t first, s
 static void run_batch(void *argument, size_t task, size_t thread) {
     const batch_job *job = argument;
     glia_pass *pass = &job->batches->passes[thread];
-    const size_t first = task * pass->capacity;
-    const size_t rows = glia_min(pass->capacity, job->rows - first);
+    const size_t first = task * job->batch;
+    const size_t rows = glia_min(job->batch, job->rows - first);
     const glia_matrix input = glia_pass_input(pass, rows);
     if (job->batches->sparse.starts)
         pass->steps->sparse = glia_csr_rows(job->batches->sparse, NULL, first, rows);
@@ -83,11 +83,17 @@ static void run_batch(void *argument, size_t task, size_t thread) {
 
 void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const float *floats,
                       size_t rows, glia_consumer *consume, void *user) {
-    batch_job job = {batches, inputs, floats, rows, consume, user};
+    if (rows == 0)
+        return;
     const size_t capacity = batches->passes[0].capacity;
     const bool by_batch =
         batch_threads(batches->engine, &batches->model->network, rows, capacity) > 1;
     batches->inner.pool = by_batch ? NULL : batches->engine->pool;
-    glia_pool_run(by_batch ? batches->engine->pool : NULL, glia_divide_up(rows, capacity),
+    /* Even batches, as many for each of two threads. */
+    const size_t count = glia_divide_up(rows, capacity);
+    batch_job job = {
+        batches, inputs, floats, rows, glia_divide_up(rows, count + (count > 1 && count % 2)),
+        consume, user};
+    glia_pool_run(by_batch ? batches->engine->pool : NULL, glia_divide_up(rows, job.batch),
                   run_batch, &job);
 }

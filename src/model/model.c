@@ -103,9 +103,14 @@ glia_layer_info glia_model_layer(const glia_model *model, size_t index) {
     if (index >= model->network.layer_count)
         return (glia_layer_info){0};
     const glia_layer *layer = &model->network.layers[index];
-    return (glia_layer_info){layer->text, glia_shape_size(layer->in), glia_shape_size(layer->out),
+    return (glia_layer_info){layer->text,
+                             glia_shape_size(layer->in),
+                             glia_shape_size(layer->out),
                              glia_tensor_elements(layer->tensors[GLIA_WEIGHTS]),
-                             glia_tensor_elements(layer->tensors[GLIA_BIASES])};
+                             glia_tensor_elements(layer->tensors[GLIA_BIASES]),
+                             layer->out,
+                             2 * (double)layer->reuse *
+                                 (double)glia_tensor_elements(layer->tensors[GLIA_WEIGHTS])};
 }
 
 bool glia_model_get_weights(const glia_model *model, size_t layer, float *weights, float *biases,

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
+#include "layers/activation.h"
 
 static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *error) {
     for (size_t role = 0; role < GLIA_TENSOR_ROLES; role++) {
@@ -13,6 +14,9 @@ static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *
                              "%zu x %zu weights take the network past the limit of %d parameters",
                              tensor->rows, tensor->columns, GLIA_MAX_PARAMETERS);
         network->parameter_count += glia_tensor_elements(*tensor);
+        network->work =
+            glia_plus(network->work, glia_times(glia_tensor_size(*tensor),
+                                                role == GLIA_WEIGHTS ? layer->reuse : 1));
     }
     return true;
 }
@@ -50,6 +54,9 @@ bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, 
             glia_error_locate(error, "layer %zu, \"%.*s\"", i + 1, GLIA_QUOTE(entry));
             return false;
         }
+        if (i > 0 && layer->wants_activation && layer[-1].activation_at > 0 &&
+            layer[-1].activation < GLIA_MAXOUT && !layer[-1].kind->is_fixed)
+            glia_activation_move(layer - 1, layer);
         in = layer->out;
     }
     return network->layers != NULL;

@@ -10,6 +10,7 @@ typedef struct glia_network {
     float *parameters;
     size_t size;            /* Of the flat array, padding included. */
     size_t parameter_count; /* Without the padding. */
+    size_t work;            /* About the multiply-adds of one row. */
     bool is_fed_sparsely; /* For the length of one job, whose passes have no room for dense rows. */
 } glia_network;
 
@@ -27,6 +28,13 @@ bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init
 
 static inline const glia_layer *glia_network_output(const glia_network *network) {
     return &network->layers[network->layer_count - 1];
+}
+
+static inline bool glia_network_has(const glia_network *network, const glia_layer_kind *kind) {
+    bool found = false;
+    for (size_t i = 0; i < network->layer_count; i++)
+        found |= network->layers[i].kind == kind;
+    return found;
 }
 
 /* Copies a layer's part of a flat array out. Either destination may be NULL. */

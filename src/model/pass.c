@@ -1,7 +1,17 @@
 #include "model/pass.h"
 
-static size_t input_floats(const glia_network *network) {
-    return network->is_fed_sparsely ? 1 : glia_shape_size(network->layers[0].in);
+static glia_shape input_shape(const glia_network *network) {
+    return network->is_fed_sparsely ? (glia_shape){0} : network->layers[0].in;
+}
+
+/* Kernels run a little past an image. */
+static bool make_rows(glia_matrix *matrix, glia_arena *arena, size_t rows, glia_shape shape,
+                      glia_error *error) {
+    const size_t size = glia_shape_size(shape);
+    const bool ok =
+        glia_matrix_new(matrix, arena, rows, size + (shape.rank > 1 ? GLIA_PANEL : 0), error);
+    matrix->columns = size;
+    return ok;
 }
 
 bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine,
@@ -9,12 +19,10 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
                    glia_error *error) {
     *pass = (glia_pass){.network = network, .capacity = capacity};
     pass->steps = glia_allocate(arena, network->layer_count, sizeof *pass->steps, error);
-    if (!pass->steps ||
-        !glia_matrix_new(&pass->input, arena, capacity, input_floats(network), error))
+    if (!pass->steps || !make_rows(&pass->input, arena, capacity, input_shape(network), error))
         return false;
     for (size_t i = 0; i < network->layer_count; i++) {
         const glia_layer *layer = &network->layers[i];
-        const size_t outputs = glia_shape_size(layer->out);
         glia_layer_pass *step = &pass->steps[i];
         *step = (glia_layer_pass){.engine = engine, .parameters = network->parameters};
         if (i > 0 && (step[-1].in_deltas.data || glia_layer_learns(layer - 1))) {
@@ -24,21 +32,21 @@ bool glia_pass_new(glia_pass *pass, glia_arena *arena, const glia_engine *engine
         if (layer->kind->training_only && use == GLIA_PASS_PREDICTS)
             continue;
         const size_t floats =
-            layer->workspace + (use == GLIA_PASS_TRAINS ? layer->training_workspace : 0);
+            glia_plus(layer->workspace, use == GLIA_PASS_TRAINS ? layer->training_workspace : 0);
         step->workspace = floats ? glia_allocate(arena, floats, sizeof(float), error) : NULL;
         if ((floats && !step->workspace) ||
-            !glia_matrix_new(&step->out, arena, capacity, outputs, error) ||
+            !make_rows(&step->out, arena, capacity, layer->out, error) ||
             (layer->scratch &&
              !glia_matrix_new(&step->scratch, arena, capacity, layer->scratch, error)) ||
             (use == GLIA_PASS_TRAINS &&
-             !glia_matrix_new(&step->deltas, arena, capacity, outputs, error)))
+             !make_rows(&step->deltas, arena, capacity, layer->out, error)))
             return false;
     }
     return true;
 }
 
 size_t glia_pass_row_floats(const glia_network *network) {
-    size_t floats = input_floats(network);
+    size_t floats = glia_shape_size(input_shape(network));
     for (size_t i = 0; i < network->layer_count; i++)
         floats =
             glia_plus(floats, glia_shape_size(network->layers[i].out) + network->layers[i].scratch);
@@ -56,6 +64,7 @@ __attribute__((noinline)) static void connect(glia_pass *pass, size_t rows, bool
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         glia_layer_pass *step = &pass->steps[i];
         step->in = values;
+        step->is_training = training;
         step->out.rows = step->scratch.rows = step->deltas.rows = step->in_deltas.rows = rows;
         if (training || !pass->network->layers[i].kind->training_only)
             values = step->out;

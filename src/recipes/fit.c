@@ -5,6 +5,7 @@
 #include "data/infer.h"
 #include "layers/activation.h"
 #include "layers/kernel.h"
+#include "recipes/images.h"
 #include "train/centres.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
@@ -122,18 +123,20 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
         return false;
     const glia_examples *examples = &training->examples;
     const glia_row_list rows = {examples->rows, examples->count};
-    if (!glia_infer_inputs(&job, roles.inputs, rows, error))
+    if (!glia_infer_inputs(&job, roles.inputs, rows, error) ||
+        !glia_choose_shape(schema, options, error))
         return false;
     if (schema->mirrors)
         schema->targets = schema->inputs;
     if (!glia_bind_rows(training, scratch, GLIA_QUIET, error) ||
-        !glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale, error))
+        !glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale,
+                                glia_channel_layout_of(schema, options), error))
         return false;
     glia_side_settle(&schema->inputs);
     return glia_fit_target_scaling(&job, &examples->targets, rows, options->scale, error);
 }
 
-/* Any noise or association units, the hidden layers, then an output layer that fits the targets. */
+/* What the options put in front, the hidden layers, then an output layer that fits the targets. */
 static bool build_network(glia_model *model, glia_options *options, glia_arena *scratch,
                           glia_error *error) {
     const glia_span hidden = glia_span_trim(glia_span_of(options->layers));
@@ -143,6 +146,7 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
     char *list = glia_allocate(scratch, size, 1, error);
     if (!list)
         return false;
+    glia_spell_image_layers(first, &model->schema, options);
     if (options->noise > 0)
         glia_format(first, sizeof first, "noise:%s,", glia_format_number(options->noise).text);
     if (options->associations != GLIA_AUTO && options->associations > 0)
@@ -237,8 +241,10 @@ glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const gli
     glia_float_mode_set(training.callers_mode);
     glia_model_free(training.resumed.model);
     glia_arena_free(&scratch);
-    if (ok)
+    if (ok) {
+        glia_model_fold(model);
         return model;
+    }
     glia_model_free(model);
     return NULL;
 }

@@ -46,6 +46,9 @@ void glia_centre_inputs(const glia_training *training);
 /* Linear for numbers, a sigmoid for two classes and a softmax for more. */
 glia_activation glia_usual_output(const glia_schema *schema);
 
+/* That, or what suits the loss. */
+bool glia_choose_output(glia_options *options, const glia_schema *schema, glia_error *error);
+
 /* A map's own way to resolve the options of the loop. */
 bool glia_resolve_map(glia_options *options, const glia_grid *grid, size_t rows, glia_error *error);
 

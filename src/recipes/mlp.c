@@ -14,9 +14,7 @@ static glia_activation output_for(const glia_options *options, const glia_schema
     return glia_usual_output(schema);
 }
 
-static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
-    if (!options->layers)
-        options->layers = glia_is_textbook(options) ? "8" : "256,128";
+bool glia_choose_output(glia_options *options, const glia_schema *schema, glia_error *error) {
     if (options->output == GLIA_ACTIVATION_AUTO)
         options->output = output_for(options, schema);
     const bool several = schema->targets.columns > 1;
@@ -28,10 +26,17 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     return true;
 }
 
+static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
+    if (!options->layers)
+        options->layers = glia_is_textbook(options) ? "8" : "256,128";
+    return glia_choose_output(options, schema, error);
+}
+
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error) {
     static const glia_recipe recipe = {.kind = "mlp",
                                        .subject = "an MLP",
-                                       .option_groups = GLIA_OPTIONS_NETWORK,
+                                       .option_groups = GLIA_OPTIONS_NETWORK | GLIA_OPTIONS_SHAPE |
+                                                        GLIA_OPTIONS_IMAGES,
                                        .tasks = GLIA_SUPERVISED,
                                        .choose = choose};
     return glia_fit(&recipe, data, options, error);

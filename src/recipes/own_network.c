@@ -2,6 +2,7 @@
 #include "recipes/fit.h"
 
 #include "base/error.h"
+#include "recipes/images.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
 #include "train/options.h"
@@ -11,8 +12,9 @@ static bool build(glia_model *model, size_t inputs, const char *layers, const gl
     glia_schema *schema = &model->schema;
     model->kind = "network";
     schema->task = GLIA_REGRESSION;
-    schema->source_columns = inputs;
-    if (!glia_build_network(model, (glia_shape){1, {inputs}}, glia_span_of(layers), options,
+    schema->source_columns = schema->inputs.columns = schema->inputs.features = inputs;
+    if (!glia_choose_shape(schema, options, error) ||
+        !glia_build_network(model, glia_schema_feature_shape(schema), glia_span_of(layers), options,
                             error) ||
         !glia_side_of_numbers(&schema->inputs, &model->arena, 0, inputs, error))
         return false;
@@ -31,7 +33,8 @@ glia_model *glia_model_new(glia_context *context, size_t inputs, const char *lay
     glia_options chosen;
     if (!GLIA_GIVEN(layers, error) ||
         !glia_data_check_size("the network's input", 0, inputs, error) ||
-        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START, "glia_model_new", error))
+        !glia_options_accept(&chosen, options, GLIA_OPTIONS_START | GLIA_OPTIONS_SHAPE,
+                             "glia_model_new", error))
         return NULL;
     if (glia_is_textbook(&chosen) && !strchr(layers, ','))
         glia_default_init(&chosen, GLIA_INIT_ZERO);

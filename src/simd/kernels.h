@@ -244,6 +244,52 @@ typedef struct glia_organising {
     const float *rates, *radii, *weights; /* For each row; the last may be NULL. */
 } glia_organising;
 
+/* How a window slides along one axis of an image. `before` and `after` are its padding. */
+typedef struct glia_axis {
+    size_t in, out, size, stride, before, after;
+} glia_axis;
+
+typedef struct glia_window {
+    glia_axis down, across;
+    size_t channels;
+} glia_window;
+
+/* One image of a convolution. Here and below, a kernel may run GLIA_PANEL floats past an image. */
+typedef struct glia_convolution {
+    size_t pixels, filters, depth;
+    float *image; /* Padded: the inputs, or going back their deltas. */
+    float *out;   /* Pixels x filters: the outputs, or going back their deltas. */
+    const uint32_t *pixel_offsets, *term_offsets; /* Of each patch, and of each number in one. */
+
+    glia_panels weights;
+    const float *bias;
+    float least; /* Of an output: 0 for a ReLU. */
+
+    /* Going back, the weights or their gradient have a row for each filter, in which each segment
+     * of a patch takes whole vectors. The weights' padding is zero. */
+    glia_matrix turned;
+    size_t segments, segment_vectors, segment_stride;
+} glia_convolution;
+
+typedef struct glia_pooling {
+    glia_window window;
+    bool averages;
+    const float *in, *deltas;
+    float *out, *in_deltas;
+} glia_pooling;
+
+/* An image whose values are measured from a centre for each channel. */
+typedef struct glia_channels {
+    size_t pixels, channels;
+    const float *values, *centres;
+    const float *deltas; /* Or NULL. */
+} glia_channels;
+
+/* Factors for each channel, whose padding is zero. */
+typedef struct glia_mixture {
+    const float *values, *deltas, *constants;
+} glia_mixture;
+
 typedef struct glia_kernel_function {
     glia_kernel kind;
     float gamma, coef0;
@@ -305,7 +351,7 @@ typedef struct glia_gram_block {
 
 typedef struct glia_kernels {
     const char *name;
-    size_t tile_rows, tile_columns, sparse_columns;
+    size_t lanes, tile_rows, tile_columns, sparse_columns;
     double sparse_below; /* The share of non-zeros in a below which skipping the zeros pays. */
 
     /* One block of a product. */
@@ -371,6 +417,17 @@ typedef struct glia_kernels {
     void (*neighbourhood)(const glia_lattice *lattice, size_t winner, float radius, float *out);
     /* Returns the weighted sum of the squared distances to the winners, over 2. */
     double (*organise)(const glia_organising *job);
+
+    void (*convolve)(const glia_convolution *job);
+    /* These add to the image and to the turned gradient. With `skips`, zero deltas cost little. */
+    void (*convolve_back)(const glia_convolution *job, bool skips);
+    void (*convolve_gradient)(const glia_convolution *job, bool skips);
+    void (*pool)(const glia_pooling *job);
+    void (*unpool)(const glia_pooling *job); /* Adds to the deltas below. */
+    /* Adds up the deltas, or without them the values, and their products with the values. */
+    void (*sum_channels)(const glia_channels *job, float *sums, float *products);
+    /* out = the values, any deltas, and 1, each times its factor. */
+    void (*mix_channels)(const glia_channels *job, const glia_mixture *factors, float *out);
 
     /* Turns products, or for a Gaussian squared distances, into the function's values. */
     void (*shape)(glia_kernel_function function, glia_matrix values);

@@ -20,6 +20,24 @@ INLINE uint64_t row_mask(const float *a, size_t count) {
     return mask & ((UINT64_C(1) << count) - 1);
 }
 
+/* Bit k of each lane says whether it is not zero in row k, for at most 32 rows. */
+INLINE uvec column_masks(const float *a, size_t stride, size_t count) {
+    uvec masks = {0};
+    for (size_t k = count; k-- > 0;) {
+        prefetch(a, k * stride + GLIA_PANEL);
+        masks = masks + masks - (uvec)(vec_load(a + k * stride) != 0);
+    }
+    return masks;
+}
+
+/* The same for up to MASK_BITS rows, with a mask for each lane. */
+INLINE void find_column_masks(const float *a, size_t stride, size_t count, uint64_t *masks) {
+    const uvec low = column_masks(a, stride, glia_min(count, 32));
+    const uvec high = count > 32 ? column_masks(a + 32 * stride, stride, count - 32) : (uvec){0};
+    for (size_t i = 0; i < LANES; i++)
+        masks[i] = low[i] | (uint64_t)high[i] << 32;
+}
+
 /* Hides where a pointer came from. GCC would work each vector's address out afresh from there. */
 INLINE const float *settled(const float *pointer) {
     __asm__("" : "+r"(pointer));

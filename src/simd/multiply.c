@@ -39,14 +39,6 @@ INLINE void run_tile(const strip *at, size_t row, size_t vectors, size_t rows) {
     tile_finish(product, corner, sums, rows, vectors);
 }
 
-/* A tile of one or two rows has too few sums to keep the processor busy, so the last two tiles
- * share what is left. */
-INLINE size_t next_tile_rows(size_t left) {
-    if (left <= TILE_ROWS)
-        return left;
-    return left < 2 * (size_t)TILE_ROWS ? (left + 1) / 2 : TILE_ROWS;
-}
-
 INLINE void run_strip_of(const strip *at, size_t vectors) {
     for (size_t row = at->row, rows; row < at->row_end; row += rows) {
         rows = next_tile_rows(at->row_end - row);

@@ -7,16 +7,6 @@
  * cache lines with another thread's, and a step has no place for them there. */
 enum { WAITING_ROWS = 8192 / ROW_COLUMNS };
 
-/* Bit k of each lane says whether it is not zero in row k, for at most 32 rows. */
-INLINE uvec column_masks(const float *a, size_t stride, size_t count) {
-    uvec masks = {0};
-    for (size_t k = count; k-- > 0;) {
-        prefetch(a, k * stride + GLIA_PANEL);
-        masks = masks + masks - (uvec)(vec_load(a + k * stride) != 0);
-    }
-    return masks;
-}
-
 /* The masks of up to LANES rows of a product that is at most MASK_BITS deep. */
 INLINE void find_masks(const glia_product *part, size_t row, size_t rows, uint64_t *masks) {
     const float *a = part->a + row * part->a_row_stride;
@@ -26,11 +16,7 @@ INLINE void find_masks(const glia_product *part, size_t row, size_t rows, uint64
             masks[i] = row_mask(a + i * part->a_row_stride, part->depth);
         return;
     }
-    const uvec low = column_masks(a, stride, glia_min(part->depth, 32));
-    const uvec high =
-        part->depth > 32 ? column_masks(a + 32 * stride, stride, part->depth - 32) : (uvec){0};
-    for (size_t i = 0; i < LANES; i++)
-        masks[i] = low[i] | (uint64_t)high[i] << 32;
+    find_column_masks(a, stride, part->depth, masks);
 }
 
 typedef struct sparse_block {

@@ -7,6 +7,7 @@ extern const glia_kernels KERNEL(table);
 
 const glia_kernels KERNEL(table) = {
     .name = NAME_OF(GLIA_TABLE),
+    .lanes = LANES,
     .tile_rows = TILE_ROWS,
     .tile_columns = TILE_COLUMNS,
     .sparse_columns = ROW_COLUMNS,
@@ -41,6 +42,13 @@ const glia_kernels KERNEL(table) = {
     .mix_columns = KERNEL(mix_columns),
     .neighbourhood = KERNEL(neighbourhood),
     .organise = KERNEL(organise),
+    .convolve = KERNEL(convolve),
+    .convolve_back = KERNEL(convolve_back),
+    .convolve_gradient = KERNEL(convolve_gradient),
+    .pool = KERNEL(pool),
+    .unpool = KERNEL(unpool),
+    .sum_channels = KERNEL(sum_channels),
+    .mix_channels = KERNEL(mix_channels),
     .shape = KERNEL(shape),
     .add_rows = KERNEL(add_rows),
     .smo = KERNEL(smo),

@@ -33,6 +33,14 @@ INLINE size_t sum_offset(const glia_panels *c, size_t i, size_t vectors) {
 #define AS_SIZE(n, size, most, function, ...)                                                      \
     ((n) <= (most) && (size) == (n) ? function(__VA_ARGS__, n) : (void)0)
 
+/* A tile of one or two rows has too few sums to keep the processor busy, so the last two tiles
+ * share what is left. */
+INLINE size_t next_tile_rows(size_t left) {
+    if (left <= TILE_ROWS)
+        return left;
+    return left < 2 * (size_t)TILE_ROWS ? (left + 1) / 2 : TILE_ROWS;
+}
+
 /* `corner` is the tile's offset in c. */
 INLINE void tile_start(const glia_product *product, size_t corner, size_t column, vec *sums,
                        size_t rows, size_t vectors) {

@@ -276,6 +276,13 @@ void KERNEL(mix_columns)(float *to, const float *keep, const float *from, const 
                          size_t rows, size_t columns);
 void KERNEL(neighbourhood)(const glia_lattice *shared, size_t winner, float radius, float *out);
 double KERNEL(organise)(const glia_organising *job);
+void KERNEL(convolve)(const glia_convolution *shared);
+void KERNEL(convolve_back)(const glia_convolution *job, bool skips);
+void KERNEL(convolve_gradient)(const glia_convolution *job, bool skips);
+void KERNEL(pool)(const glia_pooling *shared);
+void KERNEL(unpool)(const glia_pooling *shared);
+void KERNEL(sum_channels)(const glia_channels *job, float *sums, float *products);
+void KERNEL(mix_channels)(const glia_channels *shared, const glia_mixture *factors, float *out);
 void KERNEL(shape)(glia_kernel_function function, glia_matrix values);
 void KERNEL(add_rows)(double *sums, const float *const *rows, const double *factors, size_t count,
                       size_t first, size_t end);

@@ -1,5 +1,17 @@
 #include "tensor/matrix.h"
 
+#include "base/number.h"
+
+glia_shape_text glia_spell_shape(glia_shape shape) {
+    glia_shape_text spelt = {""};
+    for (size_t i = 0; i < shape.rank; i++) {
+        const size_t used = strlen(spelt.text);
+        glia_format(spelt.text + used, sizeof spelt.text - used, "%s%zu", i ? "x" : "",
+                    shape.sizes[i]);
+    }
+    return spelt;
+}
+
 void glia_tensor_read(glia_tensor tensor, const float *flat, float *to) {
     for (size_t row = 0; to && row < tensor.rows; row++)
         for (size_t column = 0; column < tensor.columns; column++)

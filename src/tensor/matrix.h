@@ -14,6 +14,13 @@ static inline size_t glia_shape_size(glia_shape shape) {
     return size;
 }
 
+/* "28x28x1" */
+typedef struct glia_shape_text {
+    char text[64];
+} glia_shape_text;
+
+glia_shape_text glia_spell_shape(glia_shape shape);
+
 /* An odd number of cache lines, so that the rows of a column spread over all the cache's sets. */
 static inline size_t glia_matrix_stride(size_t columns) {
     return (glia_divide_up(columns, GLIA_PANEL) | 1) * GLIA_PANEL;

@@ -158,3 +158,12 @@ void glia_tensor_add_product(const glia_engine *engine, glia_tensor tensor, floa
     update_weights(&(glia_affine){engine, flat, &tensor, NULL}, left, right,
                    &(glia_update){.gradient = flat});
 }
+
+void glia_tensor_update(const glia_engine *engine, float *parameters, const glia_tensor *tensor,
+                        const float *gradient, bool decays, const glia_update *update) {
+    const glia_step step =
+        update->gradient ? (glia_step){.rate = -1} : glia_step_for(&update->step, tensor, decays);
+    engine->kernels->step(&step,
+                          (update->gradient ? update->gradient : parameters) + tensor->offset,
+                          gradient, glia_tensor_size(*tensor));
+}

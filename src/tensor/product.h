@@ -79,6 +79,10 @@ void glia_affine_update(const glia_affine *affine, const glia_matrix *in, const 
 void glia_affine_update_biases(const glia_affine *affine, const glia_matrix *deltas,
                                const glia_update *update);
 
+/* The same for a gradient that has been found, and is laid out as its tensor is. */
+void glia_tensor_update(const glia_engine *engine, float *parameters, const glia_tensor *tensor,
+                        const float *gradient, bool decays, const glia_update *update);
+
 /* A step for flat arrays, as it applies to one tensor. Biases do not decay. */
 static inline glia_step glia_step_for(const glia_step *step, const glia_tensor *tensor,
                                       bool decays) {

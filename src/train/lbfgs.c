@@ -47,7 +47,7 @@ static void list_places(glia_lbfgs *lbfgs, const glia_network *network, bool dec
         const glia_layer *layer = &network->layers[i / GLIA_FACTS];
         const glia_tensor tensor = layer->tensors[i % GLIA_FACTS];
         if (!glia_layer_learns(layer) ||
-            decaying != (i % GLIA_FACTS == GLIA_WEIGHTS && !layer->kind->has_centres))
+            decaying != (i % GLIA_FACTS == GLIA_WEIGHTS && !layer->kind->never_decays))
             continue;
         for (size_t column = 0; column < tensor.columns; column++)
             for (size_t row = 0; row < tensor.rows; row++)

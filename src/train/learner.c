@@ -115,7 +115,7 @@ static void step_array(const glia_learner *learner, const glia_step *whole, floa
         for (size_t role = 0; glia_layer_learns(layer) && role < GLIA_FACTS; role++) {
             const glia_tensor tensor = layer->tensors[role];
             const glia_step step =
-                glia_step_for(whole, &tensor, role == GLIA_WEIGHTS && !layer->kind->has_centres);
+                glia_step_for(whole, &tensor, role == GLIA_WEIGHTS && !layer->kind->never_decays);
             if (learner->lazy.rarities && layer == network->layers && role == GLIA_WEIGHTS)
                 glia_lazy_step(&learner->lazy, learner->engine.kernels, &step, flat,
                                learner->gradient);

@@ -154,8 +154,8 @@ static void advance(glia_loop *loop, const glia_examples *shuffled, size_t end) 
 static void run_stretch(glia_loop *loop, const glia_examples *shuffled) {
     const glia_training *training = loop->training;
     const size_t batch = batch_size(training);
-    const size_t work =
-        glia_times(batch + STEP_OVERHEAD_ROWS, training->model->network.size + ROW_OVERHEAD_WORK);
+    const size_t work = glia_times(batch + STEP_OVERHEAD_ROWS,
+                                   glia_plus(training->model->network.work, ROW_OVERHEAD_WORK));
     const size_t end =
         glia_min(shuffled->count, loop->position + (WORK_PER_REPORT / work + 1) * batch);
     double seen = NAN; /* The weights of steps change only where there is a loss. */
@@ -293,6 +293,15 @@ static bool run_epochs(glia_loop *loop, glia_error *error) {
     return true;
 }
 
+static bool check_batch(const glia_network *network, size_t batch, glia_error *error) {
+    for (const glia_layer *layer = network->layers;
+         batch == 1 && layer <= glia_network_output(network); layer++)
+        if (layer->kind == &glia_batchnorm_layer && layer->reuse == 1)
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                             "batchnorm needs a --batch of two or more rows");
+    return true;
+}
+
 static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_learner *learner = &loop->learner;
@@ -305,7 +314,8 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
     learner->optimizer.penalty = glia_examples_penalty(&training->examples, &training->options);
     const size_t measured =
         glia_pass_affordable_rows(&training->model->network, glia_min(rows, 64));
-    if (!glia_learner_prepare(learner, glia_max(batch, measured), error) ||
+    if (!check_batch(&training->model->network, batch, error) ||
+        !glia_learner_prepare(learner, glia_max(batch, measured), error) ||
         (batch == 1 && !glia_learner_prepare_online(learner, rows, error)) ||
         (training->examples.sparse.starts && batch < rows &&
          !glia_learner_prepare_lazy(learner, &training->examples, batch, error)) ||

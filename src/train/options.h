@@ -31,6 +31,8 @@ typedef enum glia_option_group {
     GLIA_OPTIONS_SVM = 1 << 22,
     GLIA_OPTIONS_DUAL = 1 << 23, /* An SVM's, but not by steps. */
     GLIA_OPTIONS_TUBE = 1 << 24,
+    GLIA_OPTIONS_SHAPE = 1 << 25,
+    GLIA_OPTIONS_IMAGES = 1 << 26,
 
     GLIA_OPTIONS_DESCENT =
         GLIA_OPTIONS_LOSS | GLIA_OPTIONS_TUBE | GLIA_OPTIONS_RATE | GLIA_OPTIONS_OPTIMIZER,

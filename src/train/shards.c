@@ -1,7 +1,8 @@
 #include "train/shards.h"
 
 /* A small network is fastest on parts that stay in the second-level cache. The weights of a large
- * one come from afar for each part, so its parts are long, and it has no shards. */
+ * one come from afar for each part, so its parts are long, and it has no shards. Nor has batch
+ * normalisation, whose running values they would all write. */
 enum {
     SMALL_NETWORK = 1 << 17,
     CACHED_FLOATS = 1 << 16,
@@ -20,7 +21,8 @@ static size_t shard_count(size_t rows) {
 bool glia_shards_new(glia_shards *shards, glia_arena *arena, const glia_engine *engine,
                      const glia_network *network, const glia_options *options, size_t rows,
                      glia_error *error) {
-    const bool is_small = network->size <= SMALL_NETWORK;
+    const bool is_small =
+        network->work <= SMALL_NETWORK && !glia_network_has(network, &glia_batchnorm_layer);
     const size_t count = is_small ? shard_count(rows) : 1;
     const size_t threads = count > 1 ? glia_pool_threads(engine->pool) : 1;
     const size_t cached = glia_max(SHORTEST_PART, CACHED_FLOATS / glia_pass_row_floats(network));

@@ -48,6 +48,19 @@ def fashion() -> Parts:
     ]
 
 
+def fashion_10k() -> Parts:
+    return [part[: 10000 * size] for part, size in zip(fashion(), (784, 1) * 2)]
+
+
+def tinted() -> Parts:
+    """Those images at 32 x 32, each in a random colour on noise."""
+    random, parts = np.random.default_rng(0), fashion_10k()
+    for i in (0, 2):
+        grey = np.pad(parts[i].reshape(-1, 28, 28, 1), ((0, 0), (2, 2), (2, 2), (0, 0)))
+        parts[i] = grey * random.random((10000, 1, 1, 3)) + random.random((10000, 32, 32, 3)) / 10
+    return parts
+
+
 def xor() -> Parts:
     return [np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 1, 1, 0])] * 2
 
@@ -62,7 +75,8 @@ SOURCES: dict[str, Callable[[], Parts]] = {
     "shuttle": lambda: standardised(mlbench("Shuttle"), -1, 43500),
     "fashion": fashion,
     "xor": xor,
-    "fashion-10k": lambda: [part[: 10000 * size] for part, size in zip(fashion(), (784, 1) * 2)],
+    "fashion-10k": fashion_10k,
+    "fashion-tinted": tinted,
     "letter-odd": lambda: odd_or_even(letter()),
     "fashion-odd": lambda: odd_or_even(fashion()),
 }

@@ -3,16 +3,37 @@
 import sys
 import time
 import warnings
+from typing import Any
 
 import numpy as np
-from datasets import load
-from workloads import WORKLOADS, Network
+from convnets import onnx_convnet, torch_network
+from datasets import Floats, load
+from workloads import WORKLOADS, Convnet, Network
 
 MEASURING_SECONDS = 1.0
 RBF_GAMMA, RBF_RIDGE = 0.1, 0.001
 
 
-def train_torch(network: Network, stem: str, threads: int, seed: int) -> tuple[float, float]:
+def shaped(x: Floats, network: Network | Convnet) -> Floats:
+    """Images get their channels first."""
+    if isinstance(network, Network):
+        return x
+    return x.reshape(-1, *network.shape).transpose(0, 3, 1, 2)
+
+
+def torch_mlp(network: Network) -> Any:
+    import torch
+
+    activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh, "sigmoid": torch.nn.Sigmoid}
+    layers: list[torch.nn.Module] = []
+    for inputs, units in zip(network.sizes, network.sizes[1:]):
+        layers += [torch.nn.Linear(inputs, units), activation[network.activation]()]
+    return torch.nn.Sequential(*layers[:-1])
+
+
+def train_torch(
+    network: Network | Convnet, stem: str, threads: int, seed: int
+) -> tuple[float, float]:
     """Times the epochs alone, after a warm-up, with fused Adam and the data in memory."""
     import torch
 
@@ -20,19 +41,20 @@ def train_torch(network: Network, stem: str, threads: int, seed: int) -> tuple[f
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     x, y = map(torch.from_numpy, load(stem, "train"))
-    activation = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh, "sigmoid": torch.nn.Sigmoid}
+
+    def batch_of(rows: Any) -> Any:
+        if isinstance(network, Network):
+            return rows
+        return rows.view(-1, *network.shape).permute(0, 3, 1, 2)
 
     def fit(rows: int, epochs: int) -> tuple[torch.nn.Module, float]:
-        layers: list[torch.nn.Module] = []
-        for inputs, units in zip(network.sizes, network.sizes[1:]):
-            layers += [torch.nn.Linear(inputs, units), activation[network.activation]()]
-        model = torch.nn.Sequential(*layers[:-1])
+        model = torch_mlp(network) if isinstance(network, Network) else torch_network(network)
         optimizer = torch.optim.Adam(model.parameters(), lr=0.001, fused=True)
         start = time.perf_counter()
         for _ in range(epochs):
             for batch in torch.randperm(rows).split(network.batch):
                 optimizer.zero_grad()
-                logits = model(x.index_select(0, batch))
+                logits = model(batch_of(x.index_select(0, batch)))
                 torch.nn.functional.cross_entropy(logits, y.index_select(0, batch)).backward()
                 optimizer.step()
         return model, time.perf_counter() - start
@@ -40,7 +62,9 @@ def train_torch(network: Network, stem: str, threads: int, seed: int) -> tuple[f
     fit(10 * network.batch, 1)
     model, seconds = fit(len(y), network.epochs)
     test_x, test_y = load(stem, "test")
-    predicted = model(torch.from_numpy(test_x)).argmax(1).numpy()
+    with torch.no_grad():
+        parts = torch.from_numpy(test_x).split(500)
+        predicted = torch.cat([model.eval()(batch_of(part)) for part in parts]).argmax(1).numpy()
     return len(y) * network.epochs / seconds, float(np.mean(predicted == test_y))
 
 
@@ -66,16 +90,22 @@ def onnx_graph(network: Network, model: str, batch: int) -> bytes:
     return bytes(proto.SerializeToString())
 
 
-def predict_onnx(graph: bytes, batch: int, stem: str, threads: int) -> tuple[float, float]:
+def predict_onnx(
+    network: Network | Convnet, model: str, batch: int, stem: str, threads: int
+) -> tuple[float, float]:
     import onnxruntime
 
+    if isinstance(network, Network):
+        graph = onnx_graph(network, model, batch)
+    else:
+        graph = onnx_convnet(network, model, batch)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     names = [session.get_outputs()[0].name]
     x, y = load(stem, "test")
     # The last rows make no whole batch, so they are filled up and count for accuracy alone.
-    filled = np.resize(x, (len(x) + batch, x.shape[1]))
+    filled = np.ascontiguousarray(shaped(np.resize(x, (len(x) + batch, x.shape[1])), network))
     feeds = [{"x0": filled[row : row + batch]} for row in range(0, len(x), batch)]
     predicted = np.concatenate([session.run(names, feed)[0] for feed in feeds]).argmax(1)
     rows, start = 0, time.perf_counter()
@@ -131,7 +161,7 @@ def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
         print(*train_torch(workload.network, stem, int(threads), int(seed)))
     else:
         batch = int(workload.peer_arguments[0])
-        print(*predict_onnx(onnx_graph(workload.network, model, batch), batch, stem, int(threads)))
+        print(*predict_onnx(workload.network, model, batch, stem, int(threads)))
 
 
 if __name__ == "__main__":

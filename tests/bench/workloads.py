@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+ADAM = "optimizer=adam learning-rate=0.001 schedule=constant"
+
 
 @dataclass(frozen=True)
 class Network:
@@ -25,8 +27,23 @@ class Network:
     @property
     def fit(self) -> tuple[str, ...]:
         layers = ",".join(f"{units}:{self.activation}" for units in self.sizes[1:-1])
-        settings = f"optimizer=adam learning-rate=0.001 schedule=constant batch={self.batch}"
-        return fit("mlp", f"{settings} layers={layers} epochs={self.epochs}")
+        return fit("mlp", f"{ADAM} batch={self.batch} layers={layers} epochs={self.epochs}")
+
+
+@dataclass(frozen=True)
+class Convnet:
+    """Trained in the same way, with ten classes. The peers read glia's own list of layers."""
+
+    data: str
+    shape: tuple[int, int, int]
+    layers: str
+    batch: int = 64
+    epochs: int = 2
+
+    @property
+    def fit(self) -> tuple[str, ...]:
+        settings = f"{ADAM} batch={self.batch} shape={listed(self.shape)} layers={self.layers}"
+        return fit("mlp", f"{settings} epochs={self.epochs}")
 
 
 @dataclass(frozen=True)
@@ -38,7 +55,7 @@ class Workload:
     peer_arguments: tuple[str, ...] = ()
     target: float | None = None
     flops: int = 0  # For one row, if no zero is skipped.
-    network: Network | None = None
+    network: Network | Convnet | None = None
     set_up: tuple[str, ...] = ()  # What glia runs once beforehand.
     predict_target: float | None = None  # Of an SVM, whose workers print two speeds.
 
@@ -70,6 +87,18 @@ def predicting(network: Network, batch: int, target: float | None = None) -> Wor
         2 * sum(network.products),
         network,
         network.fit,
+    )
+
+
+def convolving(network: Convnet, batch: int | None, target: float, flops: int = 0) -> Workload:
+    """Predicts in batches, or without one trains."""
+    name = f"{network.layers} on {'x'.join(map(str, network.shape))}"
+    if batch is None:
+        title = f"train {name}, batch {network.batch}"
+        return Workload(title, network.data, network.fit, "torch", (), target, flops, network)
+    title, glia = f"predict {name}, batch {batch}", ("predict", "DATA", "MODEL", str(batch))
+    return Workload(
+        title, network.data, glia, "onnxruntime", (str(batch),), target, flops, network, network.fit
     )
 
 
@@ -113,6 +142,13 @@ LARGE = Network("fashion", (784, 1024, 1024, 10), "relu", 256, 2)
 ODD = Network("letter", (16, 37, 53, 26), "sigmoid", 20, 20)
 SMOOTH = Network("fashion", (784, 500, 300, 10), "tanh", 100, 2)
 
+GREY, COLOUR, SIGNAL = (28, 28, 1), (32, 32, 3), (1, 784, 1)
+CNN = Convnet("fashion-10k", GREY, "conv:32:3,maxpool:2,conv:64:3,maxpool:2,128")
+LENET = Convnet("fashion-10k", GREY, "conv:6:5,maxpool:2,conv:20:5,maxpool:2,64")
+STRIDED = Convnet("fashion-tinted", COLOUR, "conv:20:5:2:2,conv:48:3:2:1,conv:48:3,avgpool:2,64")
+WAVE = Convnet("fashion-10k", SIGNAL, "conv:16:7,maxpool:4,conv:32:5,maxpool:4,64")
+NORMED = Convnet("fashion-10k", GREY, CNN.layers.replace(":3,", ":3,batchnorm,"))
+
 WORKLOADS = {
     "N1": training(SMALL, 16),
     "N2": training(MEDIUM, 3),
@@ -125,6 +161,15 @@ WORKLOADS = {
     "X2": training(SMOOTH),
     "X3": predicting(ODD, 100),
     "X4": predicting(SMOOTH, 100),
+    "C1": convolving(CNN, None, 2, 25_000_000),
+    "C2": convolving(CNN, 256, 1.1, 8_480_000),
+    "C3": convolving(LENET, None, 1),
+    "C4": convolving(STRIDED, None, 1),
+    "C5": convolving(WAVE, None, 1),
+    "C6": convolving(NORMED, None, 1),
+    "C7": convolving(LENET, 256, 1),
+    "C8": convolving(STRIDED, 256, 1),
+    "C9": convolving(WAVE, 256, 1),
     "L1": Workload(
         "softmax regression on fashion", "fashion", fit("logistic"), "sklearn", ("logistic",), 5
     ),

@@ -63,7 +63,7 @@ static void check_layer_gradient(const problem *of, const glia_trainer *trainer,
 }
 
 static void check_gradients(const char *layers, const char *settings, bool has_targets) {
-    problem of = {network(INPUTS, layers, "init-range=0.6"), options_of(settings),
+    problem of = {network(INPUTS, layers, "init-range=0.6 shape=2x3x1"), options_of(settings),
                   random_floats((size_t)ROWS * INPUTS, -1, 1), NULL, NULL};
     const glia_model_info info = glia_model_describe(of.model);
     *(has_targets ? &of.targets : &of.slopes) =
@@ -83,7 +83,10 @@ TEST(gradients_agree_with_finite_differences_in_the_middle_and_first) {
     FOR_EACH_EXAMPLE (example) {
         if (glia_layer_kind_at(kind)->is_fixed)
             continue; /* Steps have no slope; the perceptron's tests cover them. */
-        check_gradients(text_of("7:tanh,%s,3", *example), "", false);
+        check_gradients(text_of("%s,%s,3",
+                                glia_layer_kind_at(kind)->takes_images ? "conv:3:2:tanh" : "7:tanh",
+                                *example),
+                        "", false);
         check_gradients(text_of("%s,3", *example), "", false);
     }
 }
@@ -103,7 +106,8 @@ TEST(gradients_agree_for_each_loss_and_output) {
 
 TEST(each_layer_survives_the_model_file) {
     FOR_EACH_EXAMPLE (example) {
-        const glia_model *model = network(INPUTS, text_of("%s,3", *example), "init-range=1");
+        const glia_model *model =
+            network(INPUTS, text_of("%s,3", *example), "init-range=1 shape=2x3x1");
         const glia_data *data =
             wrap(random_floats((size_t)ROWS * INPUTS, -1, 1), NULL, ROWS, INPUTS, 0);
         size_t size;
@@ -194,7 +198,7 @@ TEST(weights_start_in_their_range) {
 }
 
 TEST(a_bad_layer_is_named_with_its_fault) {
-    const char *const cases[][2] = {{"4,conv:3,1", "layer 2, \"conv:3\": no such kind"},
+    const char *const cases[][2] = {{"4,lstm:3,1", "layer 2, \"lstm:3\": no such kind"},
                                     {"4,,1", "layer 2, \"\": no such kind"},
                                     {"0", "whole number from 1"},
                                     {"1.5", "whole number from 1"},
