@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
     glia_options options = glia_options_default();
     options.layers = "conv:32:3,maxpool:2,conv:64:3,maxpool:2,dropout:0.3,256,dropout:0.3";
     options.batch = 64;
-    options.epochs = folder ? 14 : 3;
+    options.epochs = folder ? 11 : 3;
     options.progress = show;
     options.progress_user = stdout;
 
