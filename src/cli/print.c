@@ -91,7 +91,8 @@ void print_model_summary(FILE *out, const glia_model *model) {
     print_count(out, "training_rows", info.training_rows);
     if (info.validation_rows > 0)
         print_count(out, "validation_rows", info.validation_rows);
-    print_count(out, "epochs", info.epochs);
+    if (info.support.machine_count == 0)
+        print_count(out, "epochs", info.epochs);
     print_word(out, "stopped", glia_stop_describe(info.stop));
     if (info.mistakes != GLIA_AUTO && info.task == GLIA_CLASSIFICATION)
         print_word(out, "separated", info.mistakes == 0 ? "yes" : "no");

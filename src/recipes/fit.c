@@ -46,6 +46,20 @@ bool glia_bind_rows(glia_training *training, glia_arena *scratch, glia_remarks r
     return true;
 }
 
+/* These models fill every row in, and would take gigabytes and hours for a file of megabytes. */
+static bool check_sparse_width(const glia_recipe *recipe, const glia_training *training,
+                               glia_error *error) {
+    enum { MOST_COLUMNS = 1 << 16 };
+    const glia_binding *inputs = &training->examples.inputs;
+    const bool fills_in = recipe->option_groups & (GLIA_OPTIONS_RBF | GLIA_OPTIONS_MAP) ||
+                          training->model->schema.mirrors;
+    return !fills_in || !inputs->sparse || inputs->side->columns <= MOST_COLUMNS ||
+           GLIA_FAIL(error, GLIA_ERROR_LIMIT,
+                     "%s has %zu sparse columns, but %s takes at most %d; use --model svm, linear, "
+                     "logistic or mlp",
+                     training->data->name, inputs->side->columns, recipe->subject, MOST_COLUMNS);
+}
+
 static bool choose_task(const glia_recipe *recipe, const glia_data *data, glia_options *options,
                         glia_error *error) {
     const bool is_open = options->task == GLIA_TASK_AUTO;
@@ -129,6 +143,7 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
     if (schema->mirrors)
         schema->targets = schema->inputs;
     if (!glia_bind_rows(training, scratch, GLIA_QUIET, error) ||
+        !check_sparse_width(recipe, training, error) ||
         !glia_fit_input_scaling(&job, &examples->inputs, rows, options->scale,
                                 glia_channel_layout_of(schema, options), error))
         return false;
@@ -167,6 +182,29 @@ bool glia_build_layers(glia_model *model, const char *layers, const glia_options
         return false;
     glia_model_link_output(model);
     return true;
+}
+
+bool glia_start_at_the_mean(const glia_training *training, glia_arena *scratch, glia_error *error) {
+    const glia_examples *examples = &training->examples;
+    const glia_network *network = &training->model->network;
+    const glia_activation output = training->model->schema.output;
+    const size_t count = examples->targets.side->features;
+    const double mass = glia_examples_weight(examples);
+    float *biases = network->parameters + glia_network_output(network)->tensors[GLIA_BIASES].offset;
+    double *sums = glia_allocate(scratch, count, 2 * sizeof *sums, error);
+    for (size_t i = 0; sums && i < examples->count; i++) {
+        glia_encode_exactly(&examples->targets, examples->rows[i], sums + count);
+        for (size_t k = 0; k < count; k++)
+            sums[k] += glia_example_weight(examples, i) * sums[count + k];
+    }
+    for (size_t k = 0; sums && k < count; k++) {
+        if (output == GLIA_IDENTITY)
+            biases[k] = (float)(sums[k] / mass);
+        else if (output == GLIA_SOFTMAX || output == GLIA_SIGMOID)
+            biases[k] = (float)log(fmax(sums[k], 0.5) /
+                                   (output == GLIA_SOFTMAX ? mass : fmax(mass - sums[k], 0.5)));
+    }
+    return sums != NULL;
 }
 
 void glia_centre_inputs(const glia_training *training) {

@@ -40,6 +40,10 @@ bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
 bool glia_build_layers(glia_model *model, const char *layers, const glia_options *options,
                        glia_error *error);
 
+/* Sets the last layer's biases to what predicts the training rows best without any input. Steps are
+ * slow to get there where a class is rare or a target is far from zero. */
+bool glia_start_at_the_mean(const glia_training *training, glia_arena *scratch, glia_error *error);
+
 /* For a first layer that measures distances, or is solved exactly. */
 void glia_centre_inputs(const glia_training *training);
 

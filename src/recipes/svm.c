@@ -17,7 +17,7 @@ enum {
                GLIA_OPTIONS_VALIDATION | GLIA_OPTIONS_CENTERS,
     /* A checkpoint brings these along, though the user may not give them. */
     RESUMED = GLIA_OPTIONS_OUTPUT | GLIA_OPTIONS_LOSS | GLIA_OPTIONS_PENALTY,
-    /* Past this, a linear kernel goes to coordinate descent. */
+    /* Past so many for each machine, a linear kernel goes to coordinate descent. */
     MOST_EXACT_LINEAR_ROWS = 5000
 };
 
@@ -59,6 +59,10 @@ static bool choose_formulation(glia_options *options, const glia_schema *schema,
         glia_default_real(&options->c, 1);
     if (is_regression && !has_nu)
         glia_default_real(&options->tube, 0.1);
+    /* The plane parts the rows from the origin, which must not lie among them. */
+    if (schema->task == GLIA_ONE_CLASS && options->kernel == GLIA_KERNEL_LINEAR &&
+        options->scale == GLIA_SCALE_AUTO && !glia_is_textbook(options))
+        options->scale = GLIA_SCALE_MINMAX;
     options->output = is_regression ? GLIA_IDENTITY : GLIA_BIPOLAR_STEP;
     if (has_nu && options->solver != GLIA_SOLVER_AUTO && options->solver != GLIA_SOLVER_SMO)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--nu and --task one-class need --solver smo");
@@ -114,7 +118,8 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
 }
 
 /* A usual row's squared distance from the mean, or for a kernel of products its squared length,
- * becomes 1. For standardised columns that is LIBSVM's 1 / columns. */
+ * becomes 1. For standardised columns that is LIBSVM's 1 / columns. A tanh gets a tenth of it,
+ * since it is far from positive definite where it levels off. */
 static bool choose_gamma(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
     const glia_examples *examples = &training->examples;
@@ -122,6 +127,7 @@ static bool choose_gamma(glia_training *training, glia_arena *scratch, glia_erro
     if (options->kernel == GLIA_KERNEL_LINEAR || !isnan(options->gamma))
         return true;
     double *means = glia_allocate(scratch, width, 2 * sizeof *means, error);
+    const double size = options->kernel == GLIA_KERNEL_TANH ? 0.1 : 1;
     double square = 0;
     for (size_t i = 0; means && i < examples->count; i++) {
         square += glia_example_square(examples, i, means + width) / (double)examples->count;
@@ -130,7 +136,7 @@ static bool choose_gamma(glia_training *training, glia_arena *scratch, glia_erro
     }
     for (size_t k = 0; means && options->kernel == GLIA_KERNEL_GAUSSIAN && k < width; k++)
         square -= means[k] * means[k];
-    options->gamma = square > 1e-30 && square < 1e30 ? glia_round_digits(1 / square, 6) : 1;
+    options->gamma = square > 1e-30 && square < 1e30 ? glia_round_digits(size / square, 6) : 1;
     return means != NULL;
 }
 
@@ -155,7 +161,10 @@ static bool choose_multiclass(glia_training *training, glia_error *error) {
                      GLIA_MAX_PAIRED_CLASSES, classes);
 }
 
-static void choose_solver(glia_options *options, size_t rows) {
+static void choose_solver(glia_options *options, const glia_examples *examples) {
+    const size_t rows = options->multiclass == GLIA_MULTICLASS_ONE_VS_ONE
+                            ? glia_divide_up(2 * examples->count, examples->classes)
+                            : examples->count;
     if (options->solver == GLIA_SOLVER_AUTO)
         options->solver = options->kernel == GLIA_KERNEL_LINEAR && rows > MOST_EXACT_LINEAR_ROWS &&
                                   isnan(options->nu)
@@ -178,10 +187,12 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
     if (options->kernel == GLIA_KERNEL_GAUSSIAN ||
         (options->kernel == GLIA_KERNEL_LINEAR && options->task != GLIA_ONE_CLASS))
         glia_centre_inputs(training);
+    if (!choose_multiclass(training, error))
+        return false;
     if (options->solver != GLIA_SOLVER_SGD)
-        choose_solver(options, training->examples.count);
+        choose_solver(options, &training->examples);
     return glia_examples_keep_sparse(&training->examples, scratch, error) &&
-           choose_gamma(training, scratch, error) && choose_multiclass(training, error);
+           choose_gamma(training, scratch, error);
 }
 
 /* `vectors` is NULL for a linear kernel. */
@@ -230,6 +241,7 @@ static bool learn_by_steps(glia_training *training, glia_arena *scratch, glia_er
                                               options->centers, &random, error)) &&
            glia_default_linear_rate(training, scratch, error) &&
            build(training, is_linear ? NULL : &landmarks, scratch, error) &&
+           glia_start_at_the_mean(training, scratch, error) &&
            glia_resolve_descent(options, &training->model->schema, error) &&
            glia_train(training, error);
 }

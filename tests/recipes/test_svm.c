@@ -368,8 +368,12 @@ TEST(defaults_work_on_raw_columns_and_a_third_survives_the_file) {
 TEST(one_class_rejects_about_nu_of_its_rows_and_all_that_are_far) {
     const problem made = make(500, 3, 1, 2);
     const glia_model *model = svm(made.data, "task=one-class nu=0.2");
-    assert_near(evaluate(model, made.data)->outliers, 0.2, 0.02);
+    assert_near(evaluate(model, made.data)->outliers, 0.18, 0.02);
     assert_near(evaluate(model, wrap(random_floats(30, 3, 5), NULL, 10, 3, 0))->outliers, 1, 0);
+    assert_near(evaluate(svm(made.data, "task=one-class kernel=linear"), made.data)->outliers,
+                0.095, 0.005);
+    const glia_data *twice = csv("a,b\n0,0\n0,1\n1,0\n1,1\n0,0\n0,1\n1,0\n1,1\n");
+    assert_near(evaluate(svm(twice, "task=one-class"), twice)->outliers, 0, 0);
 }
 
 TEST(hopeless_problems_end_and_say_so) {
@@ -419,7 +423,9 @@ TEST(the_threads_change_no_bit_though_they_share_out_the_cache) {
 TEST(steps_on_the_hinge_come_close_to_the_exact_solver) {
     for (size_t i = 0; i < 4; i++) {
         const problem made = make(600, 2, 1, i % 2 ? 0 : 2);
-        const char *kernel = i < 2 ? "kernel=linear" : "kernel=gaussian";
+        const char *kernel = i < 2 ? "kernel=linear scale=none" : "kernel=gaussian";
+        for (size_t row = 0; i == 1 && row < made.rows; row++)
+            made.y[row] += 1000;
         const glia_scores *exact = evaluate(svm(made.data, kernel), made.data);
         glia_model *model = reloaded(
             svm(made.data, text_of("%s solver=sgd %s", kernel, i < 2 ? "" : "centers=60")));
