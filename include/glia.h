@@ -142,32 +142,51 @@ typedef enum glia_first_index {
     GLIA_FROM_ONE
 } glia_first_index;
 
+typedef enum glia_decimal {
+    GLIA_DECIMAL_AUTO,
+    GLIA_DECIMAL_POINT,
+    GLIA_DECIMAL_COMMA
+} glia_decimal;
+typedef enum glia_date_order { GLIA_DATES_AUTO, GLIA_DAY_FIRST, GLIA_MONTH_FIRST } glia_date_order;
+
 typedef struct glia_read_options {
     uint32_t initialised;         /* Set by glia_read_options_default. */
     const char *labels;           /* A second file, which holds the targets. */
-    const char *encoding;         /* CSV: an iconv name. Default UTF-8. */
+    const char *encoding;         /* CSV and ARFF: an iconv name. Default UTF-8. */
     glia_switch header;           /* CSV: whether the first line names the columns. */
     const char *text;             /* CSV: columns to read as text, "zip,code". */
     const char *missing;          /* Further spellings of a missing cell, "-,-999". */
     const glia_schema *schema;    /* Read for this model: with its columns' types and spellings. */
     glia_first_index first_index; /* LIBSVM: the index of the first column. */
+    const char *keep;             /* Columns whose text is kept for glia_predictions_save_with. */
+
+    /* CSV: each overrides what the file is judged to have. */
+    const char *separator; /* One sign, "tab" or "space". */
+    glia_decimal decimal;
+    glia_date_order dates;
+    size_t title_lines, unit_lines, footer_lines; /* Above the header, below it, and at the end. */
 } glia_read_options;
 
 glia_read_options glia_read_options_default(void);
 
-/* Reads CSV, IDX, NPY, or LIBSVM's or FANN's data, gzipped or not. The content tells which. */
+/* Reads CSV, ARFF, IDX, NPY, or LIBSVM's or FANN's data, gzipped or not. The content tells which.
+ */
 glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
                           glia_error *error);
 void glia_data_free(glia_data *data);
 
 typedef struct glia_data_info {
-    const char *format; /* "csv", "idx", "npy", "libsvm", "fann" or "arrays". */
+    const char *format; /* "csv", "arff", "idx", "npy", "libsvm", "fann" or "arrays". */
     size_t rows;
     size_t columns;        /* Those of the targets included. */
     size_t target_columns; /* The last columns, if targets were given apart from the inputs. */
     size_t missing;        /* Cells. */
     glia_shape shape;      /* Of the inputs. */
     size_t nonzeros;       /* The stored cells of sparse inputs; GLIA_AUTO for others. */
+    char separator;        /* Of a CSV file; else 0. */
+    glia_decimal decimal;  /* These are AUTO where the file does not show them. */
+    glia_date_order dates;
+    bool has_weights; /* ARFF's, which a fit uses unless the options give others. */
 } glia_data_info;
 
 glia_data_info glia_data_describe(const glia_data *data);
@@ -177,13 +196,27 @@ typedef struct glia_column {
     const char *name;              /* NULL where the data has no names. */
     size_t category_count;         /* 0 for a numeric column. */
     const char *const *categories; /* The values of a text column, or the classes of a target. */
+    bool is_date;                  /* Its numbers are days since 1970-01-01. */
 } glia_column;
+
+typedef struct glia_date_text {
+    char text[32];
+} glia_date_text;
+
+/* "2024-01-31", with the time unless that is midnight; "" for NaN. */
+glia_date_text glia_date_spell(double days);
+
+#define GLIA_COMMONEST 4
 
 typedef struct glia_column_summary {
     glia_column column;
     size_t missing;
     double minimum, maximum, mean; /* NaN for a text column. */
     const char *problem;           /* Why the column cannot be used as it is, or NULL. */
+    struct {
+        const char *value;
+        size_t rows;
+    } commonest[GLIA_COMMONEST]; /* Of a text column; NULL past the last. */
 } glia_column_summary;
 
 glia_column_summary glia_data_column(const glia_data *data, size_t index);
@@ -354,6 +387,7 @@ typedef struct glia_options {
     /* Columns are listed by name, or by position from 1, with commas between. */
     const char *target; /* Default: the targets given apart, or else the last column. */
     const char *ignore;
+    const char *use; /* Inputs that would be left out as IDs, free text or constants. */
     glia_task task;
     glia_scale scale;
 
@@ -421,6 +455,8 @@ typedef struct glia_options {
     double validation; /* The fraction of rows to hold out; the best weights are kept. */
     const glia_data *validation_data; /* Or your own rows. */
     size_t patience;                  /* Epochs to wait for a better validation loss. */
+    glia_switch refit; /* An MLP: then start again on all rows, for as long as proved best. */
+    double threshold;  /* As for glia_model_set_threshold. */
 
     const char *checkpoint;  /* A file for the run's state; it is a model file too. */
     size_t checkpoint_every; /* In epochs; 0 writes it only when `progress` stops the run. */
@@ -451,6 +487,10 @@ const glia_option_info *glia_option_describe(size_t index);
 
 /* The same data, options and seed give the same model, bit for bit, on any number of threads.
  * The model keeps nothing of `data` but its context. */
+
+/* The type of each glia_fit_*. */
+typedef glia_model *glia_fitter(const glia_data *data, const glia_options *options,
+                                glia_error *error);
 
 /* A multilayer perceptron, for classes or numbers. */
 glia_model *glia_fit_mlp(const glia_data *data, const glia_options *options, glia_error *error);
@@ -502,6 +542,9 @@ glia_model *glia_fit_svm(const glia_data *data, const glia_options *options, gli
 glia_model *glia_model_encoder(const glia_model *model, glia_error *error);
 glia_model *glia_model_decoder(const glia_model *model, glia_error *error);
 
+/* For two classes with probabilities: predicts the second where its probability is above this. */
+bool glia_model_set_threshold(glia_model *model, double threshold, glia_error *error);
+
 void glia_model_free(glia_model *model);
 
 /* Where a row falls on a map. */
@@ -541,6 +584,9 @@ glia_predictions *glia_model_predict_decisions(const glia_model *model, const gl
 /* Writes CSV with a header, atomically. */
 bool glia_predictions_save(const glia_predictions *predictions, const char *path,
                            glia_error *error);
+/* The same, after the columns that `data`, which they were made from, was read to `keep`. */
+bool glia_predictions_save_with(const glia_predictions *predictions, const glia_data *data,
+                                const char *path, glia_error *error);
 void glia_predictions_free(glia_predictions *predictions);
 
 typedef struct glia_class_scores {
@@ -553,6 +599,7 @@ typedef struct glia_class_scores {
 typedef struct glia_scores {
     size_t rows; /* Those that have a target. */
     double accuracy, log_loss;
+    double baseline; /* The accuracy of always guessing the commonest class of these rows. */
     double precision, recall, f1, roc_auc; /* Unweighted means over the classes. */
     double rmse, mae, r2;
     double reconstruction_error;                  /* The mean of glia_predictions' `errors`. */
@@ -644,6 +691,7 @@ typedef struct glia_model_info {
     size_t decisions; /* Decision values for each row; 0 if it has none. */
     size_t layers;
     size_t parameters;
+    double threshold; /* NaN unless one was set. */
 
     /* The latest run of epochs. */
     glia_stop stop;
@@ -766,6 +814,91 @@ typedef struct glia_map {
 glia_map *glia_model_map(const glia_model *model, const glia_data *data, glia_error *error);
 void glia_map_free(glia_map *map);
 
+/* ---- Validation and forecasts --------------------------------------------------------------- */
+
+/* Stores for each of the model's inputs how much worse a score gets when that column of `data` is
+ * shuffled. `score` names a member of glia_scores; NULL takes the usual one, such as accuracy or
+ * r2. */
+bool glia_model_importance(const glia_model *model, const glia_data *data, const char *score,
+                           double *importances, glia_error *error);
+
+typedef enum glia_split {
+    GLIA_SPLIT_AUTO,
+    GLIA_SPLIT_STRATIFIED, /* Each fold has its share of every class, or range of the target. */
+    GLIA_SPLIT_RANDOM,
+    GLIA_SPLIT_TIME /* Each fold trains on all the rows before those that it tests. */
+} glia_split;
+
+typedef struct glia_cv_options {
+    uint32_t initialised; /* Set by glia_cv_options_default. */
+    size_t folds;         /* Default 5. */
+    double holdout;       /* Or one fold, which tests on this fraction. */
+    glia_split split;
+    const char *time;   /* The column to sort by. Default: the first of dates, or else none. */
+    const char *search; /* Options and the values to try, "c=1|10; gamma=0.1|1". */
+    const char *score;  /* What the best is chosen by, as for glia_model_importance. */
+} glia_cv_options;
+
+glia_cv_options glia_cv_options_default(void);
+
+typedef struct glia_candidate {
+    size_t setting_count;
+    const glia_setting *settings; /* Its point in the search, */
+    glia_options options;         /* and your options with those set. */
+    double score, deviation;      /* The mean over the folds, and their standard deviation. */
+    glia_scores mean;             /* Here and in `folds` the tables are NULL. */
+    const glia_scores *folds;
+} glia_candidate;
+
+typedef struct glia_validation {
+    const char *score;
+    size_t folds, candidate_count, best;
+    const glia_candidate *candidates;
+} glia_validation;
+
+/* Fits each fold from the raw rows, several at once. `options->seed` also deals the folds. */
+glia_validation *glia_cross_validate(glia_fitter *fit, const glia_data *data,
+                                     const glia_options *options, const glia_cv_options *how,
+                                     glia_error *error);
+void glia_validation_free(glia_validation *validation);
+
+typedef struct glia_forecast_options {
+    uint32_t initialised; /* Set by glia_forecast_options_default. */
+    const char *target;   /* The series. Default: the only column of numbers. */
+    const char *time;     /* As in glia_cv_options. */
+    size_t window;        /* The past values that a prediction sees. */
+    size_t horizon;       /* The values to predict; default 1. */
+    bool direction;       /* Predict only whether the last of them is higher than now. */
+    double holdout;       /* The share at the end that is backtested; default 0.2. */
+    glia_fitter *fit;     /* Default: a linear model, or an MLP if that is clearly better. */
+    const glia_options *training; /* Or NULL. Without `fit` they ask for an MLP. */
+} glia_forecast_options;
+
+glia_forecast_options glia_forecast_options_default(void);
+
+typedef struct glia_forecast {
+    size_t steps;         /* The horizon; 1 for a direction. */
+    const double *values; /* The next values; or 1 for a rise, and else -1. */
+    const char *model;    /* Its kind. */
+    size_t window, horizon;
+
+    size_t column, count;          /* The series, oldest first and without its gaps. */
+    const double *history, *times; /* `times` may be NULL. */
+    bool has_dates;
+
+    /* Row i of `backtest` (tested x steps) predicts history[first_tested + i] onwards. The naive
+     * forecast repeats the last value, or takes the usual direction. */
+    size_t first_tested, tested;
+    const double *backtest;
+    double rmse, naive_rmse, mae, naive_mae; /* NaN for a direction, */
+    double accuracy, naive_accuracy;         /* and these for values. */
+    bool beats_naive;                        /* By more than chance. */
+} glia_forecast;
+
+glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *options,
+                                    glia_error *error);
+void glia_forecast_free(glia_forecast *forecast);
+
 /* ---- Threshold logic ------------------------------------------------------------------------ */
 
 /* Exact networks of McCulloch-Pitts neurons, with no training. Inputs and outputs are 0 or 1. */
@@ -869,6 +1002,26 @@ const float *glia_runner_decide(glia_runner *runner, const float *inputs);
 
 /* The same for a map: returns the row's place. All zeros for other models. */
 glia_place glia_runner_place(glia_runner *runner, const float *inputs);
+
+typedef struct glia_named_value {
+    const char *name;
+    const char *value; /* As a cell of the training file would hold it; NULL or "" is missing. */
+} glia_named_value;
+
+/* Valid until the runner's next call. */
+typedef struct glia_answer {
+    const char *label;    /* The first target's class, or NULL; */
+    double probability;   /* and that of the class, or NaN. */
+    double value;         /* The first target, if it is a number; else NaN. */
+    const float *outputs; /* As from glia_runner_run. */
+    size_t unseen_count;  /* Columns with a category that the model never saw, */
+    const char *unseen;   /* and the name of one; or NULL. */
+} glia_answer;
+
+/* Predicts one row from text, and allocates nothing. Every input must be named once, in any order.
+ * Other names are passed over. */
+bool glia_runner_answer(glia_runner *runner, const glia_named_value *values, size_t count,
+                        glia_answer *answer, glia_error *error);
 
 /* Runs many rows into `outputs` (rows x info.outputs), on several threads if that pays. The first
  * call allocates scratch memory, whose size does not depend on `rows`. */

@@ -5,18 +5,20 @@ if(NOT ZLIB_FOUND)
 endif()
 
 add_library(glia STATIC
-  base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/number.c
-  base/pool.c base/sink.c base/source.c base/text.c
+  base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/names.c
+  base/number.c base/pool.c base/quiet.c base/sink.c base/source.c base/text.c
   simd/dispatch.c
   tensor/cholesky.c tensor/convolution.c tensor/csr.c tensor/distance.c tensor/engine.c
   tensor/gram.c tensor/images.c tensor/kernel_rows.c tensor/matrix.c tensor/product.c
-  data/arrays.c data/binding.c data/categories.c data/dataset.c data/decode.c data/encode.c
-  data/infer_inputs.c data/infer_targets.c data/match.c data/roles.c data/scaling.c data/schema.c
-  data/sparse.c data/surprises.c data/totals.c
-  readers/csv.c readers/csv_columns.c readers/csv_lines.c readers/csv_tokens.c readers/fann.c
-  readers/idx.c readers/label_lists.c readers/libsvm.c readers/missing.c readers/npy.c
-  readers/raw_array.c readers/read.c
-  layers/activation.c layers/augment.c layers/batchnorm.c layers/channels_first.c
+  data/amounts.c data/arrays.c data/binding.c data/categories.c data/dataset.c data/dates.c
+  data/decode.c data/encode.c data/infer_inputs.c data/infer_targets.c data/match.c data/missing.c
+  data/named_row.c data/quantities.c data/roles.c data/scaling.c data/schema.c data/sparse.c
+  data/subset.c data/surprises.c data/totals.c
+  readers/arff.c readers/arff_tokens.c readers/csv.c readers/csv_columns.c readers/csv_layout.c
+  readers/csv_lines.c readers/csv_notation.c readers/csv_tokens.c readers/fann.c readers/idx.c
+  readers/kept.c readers/label_lists.c readers/libsvm.c readers/npy.c readers/raw_array.c
+  readers/read.c readers/text_file.c
+  layers/activation.c layers/augment.c layers/batchnorm.c layers/bins.c layers/channels_first.c
   layers/convolution.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c layers/layer.c
   layers/map.c layers/noise.c layers/pairs.c layers/pooling.c layers/radial.c layers/vote.c
   layers/window.c
@@ -26,9 +28,9 @@ add_library(glia STATIC
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
   train/examples.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c train/learner.c
   train/least_squares.c train/loop.c train/map_start.c train/map_survey.c train/mapper.c
-  train/mistakes.c train/moments.c train/online.c train/optimizer.c train/options.c train/rbf.c
-  train/ridge.c train/shards.c train/targets.c train/trainer.c train/voronoi.c train/weights.c
-  train/whitening.c
+  train/mistakes.c train/moments.c train/online.c train/optimizer.c train/options.c
+  train/quantiles.c train/rbf.c train/ridge.c train/shards.c train/targets.c train/trainer.c
+  train/voronoi.c train/weights.c train/whitening.c
   train/svm/active.c train/svm/cache.c train/svm/columns.c train/svm/crew.c train/svm/descent.c
   train/svm/machines.c train/svm/platt.c train/svm/results.c train/svm/smo.c train/svm/subproblem.c
   train/svm/worker.c
@@ -36,12 +38,29 @@ add_library(glia STATIC
   recipes/hebb.c recipes/images.c recipes/logic.c recipes/mlp.c recipes/one_layer.c
   recipes/own_network.c recipes/perceptron.c recipes/rbf.c recipes/regression.c recipes/som.c
   recipes/svm.c
-  evaluate/evaluate.c evaluate/map.c evaluate/metrics.c)
+  evaluate/cross_validate.c evaluate/evaluate.c evaluate/folds.c evaluate/importance.c
+  evaluate/map.c evaluate/metrics.c evaluate/search.c
+  forecast/backtest.c forecast/forecast.c forecast/series.c forecast/windows.c)
 add_library(glia::glia ALIAS glia)
 glia_set_up_library(glia)
 set_target_properties(glia PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(glia INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(glia PRIVATE ZLIB::ZLIB Threads::Threads m)
+
+if(GLIA_UTF8PROC AND NOT CMAKE_CROSSCOMPILING)
+  find_path(GLIA_UTF8PROC_HEADERS utf8proc.h)
+  find_library(GLIA_UTF8PROC_LIBRARY utf8proc)
+endif()
+if(GLIA_UTF8PROC AND GLIA_UTF8PROC_HEADERS AND GLIA_UTF8PROC_LIBRARY)
+  target_compile_definitions(glia PRIVATE GLIA_UTF8PROC)
+  target_include_directories(glia PRIVATE ${GLIA_UTF8PROC_HEADERS})
+  target_link_libraries(glia PRIVATE ${GLIA_UTF8PROC_LIBRARY})
+  set(glia_unicode ${GLIA_UTF8PROC_LIBRARY} PARENT_SCOPE)
+  set(glia_more_libraries " -lutf8proc" PARENT_SCOPE)
+else()
+  set(glia_unicode "not used, so names match in any case only in ASCII (libutf8proc-dev)"
+      PARENT_SCOPE)
+endif()
 
 # The compiler is asked, as simd/dispatch.c asks it, so that the two cannot disagree.
 include(CheckSymbolExists)
@@ -69,9 +88,9 @@ set(glia_tables ${tables} PARENT_SCOPE)
 set(glia_zlib ${ZLIB_VERSION_STRING} PARENT_SCOPE)
 
 if(GLIA_BUILD_TOOL)
-  add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/eval.c cli/info.c
-                 cli/main.c cli/map.c cli/predict.c cli/print.c cli/progress.c cli/support.c
-                 cli/train.c)
+  add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/cv.c cli/eval.c
+                 cli/forecast.c cli/info.c cli/main.c cli/map.c cli/predict.c cli/print.c
+                 cli/progress.c cli/support.c cli/train.c)
   glia_set_up_strictly(glia_tool)
   set_target_properties(glia_tool PROPERTIES OUTPUT_NAME glia
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

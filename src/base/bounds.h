@@ -6,6 +6,7 @@ enum {
     GLIA_MAX_ROWS = 2000000000, /* Row numbers are stored in 32 bits. */
     GLIA_MAX_COLUMNS = 1 << 24,
     GLIA_MAX_CELL_BYTES = 1 << 24,
+    GLIA_MAX_FILLED_IN = 256, /* Bytes of cells for each byte of a sparse ARFF file. */
     GLIA_MAX_CLASSES = 10000,
     GLIA_MAX_PAIRED_CLASSES = 1000,
     GLIA_MAX_DEGREE = 100,

@@ -1,5 +1,7 @@
 #include "base/dictionary.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 /* FNV-1a, with the high half folded in because the table uses the low bits. It is blind to case,
@@ -50,11 +52,28 @@ size_t glia_dictionary_spellings(const glia_dictionary *dictionary, glia_span wo
     return count;
 }
 
+/* Each miss passes all the words, so there must not be too many. */
+static size_t find_agreeing(const glia_dictionary *dictionary, glia_span word) {
+    enum { MOST_WORDS = 5000 };
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; dictionary->count <= MOST_WORDS && i < dictionary->count; i++) {
+        if (!glia_names_agree(word, glia_span_of(glia_dictionary_words(dictionary)[i])))
+            continue;
+        if (found != SIZE_MAX)
+            return SIZE_MAX;
+        found = i;
+    }
+    return found;
+}
+
 size_t glia_dictionary_match(const glia_dictionary *dictionary, glia_span word) {
     size_t found[2];
     const size_t exact = glia_dictionary_find(dictionary, word);
-    return exact == SIZE_MAX && glia_dictionary_spellings(dictionary, word, found) == 1 ? found[0]
-                                                                                        : exact;
+    if (exact != SIZE_MAX)
+        return exact;
+    return glia_dictionary_spellings(dictionary, word, found) == 1
+               ? found[0]
+               : find_agreeing(dictionary, word);
 }
 
 bool glia_dictionary_add(glia_dictionary *dictionary, glia_span word, size_t *index,

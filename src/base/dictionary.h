@@ -26,7 +26,8 @@ size_t glia_dictionary_find(const glia_dictionary *dictionary, glia_span word);
 size_t glia_dictionary_spellings(const glia_dictionary *dictionary, glia_span word,
                                  size_t found[2]);
 
-/* The word itself, or else the only one that differs from it in case alone; or SIZE_MAX. */
+/* The word itself, or else the only one that differs from it in case alone, or the only one that
+ * glia_names_agree takes for it; or SIZE_MAX. */
 size_t glia_dictionary_match(const glia_dictionary *dictionary, glia_span word);
 
 /* Stores the word's number in `index`, after copying it in if it is new. */

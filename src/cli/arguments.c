@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,19 +22,37 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_COEFFICIENTS] = {"coefficients", "", "list a single layer's, however many"},
     [FLAG_WEIGHTS] = {"weights", "", "list each layer's weights as they are stored"},
     [FLAG_HISTORY] = {"history", "", "list a model's loss by epoch"},
+    [FLAG_IMPORTANCE] = {"importance", "", "list what the score loses without each column"},
+    [FLAG_FOLDS] = {"folds", "N", "default 5"},
+    [FLAG_HOLDOUT] = {"holdout", "FRACTION", "test once, on this share of the rows"},
+    [FLAG_SPLIT] = {"split", "stratified|random|time", "default stratified"},
+    [FLAG_TIME] = {"time", "COLUMN", "to sort by; default the first of dates"},
+    [FLAG_SEARCH] = {"search", "GRID", "values to try, such as 'c=1|10; gamma=0.1|1'"},
+    [FLAG_SCORE] = {"score", "NAME", "to judge by, such as log_loss; default accuracy or r2"},
+    [FLAG_WINDOW] = {"window", "N", "past values to look at; default: by validation"},
+    [FLAG_HORIZON] = {"horizon", "N", "values to predict; default 1"},
+    [FLAG_DIRECTION] = {"direction", "", "predict only up or down"},
+    [FLAG_THRESHOLD] = {"threshold", "P", "the probability above which the second class wins"},
     [FLAG_LABELS] = {"labels", "FILE", "the targets of an IDX or NPY file"},
-    [FLAG_HEADER] = {"header", "yes|no", "whether a CSV's first line names the columns"},
+    [FLAG_HEADER] = {"header", "no|yes", "whether a CSV's first line names the columns"},
     [FLAG_TEXT] = {"text", "COLUMNS", "read these columns as text"},
     [FLAG_MISSING] = {"missing", "LIST", "further spellings of a missing cell"},
-    [FLAG_ENCODING] = {"encoding", "NAME", "of a CSV that is not UTF-8"},
+    [FLAG_ENCODING] = {"encoding", "NAME", "of text that is not UTF-8"},
     [FLAG_FIRST_INDEX] = {"first-index", "0|1", "of the columns in a LIBSVM file"},
+    [FLAG_SEPARATOR] = {"separator", "SIGN", "of a CSV: one sign, tab or space"},
+    [FLAG_DECIMAL] = {"decimal", "point|comma", "of a CSV's numbers"},
+    [FLAG_DATES] = {"dates", "day-first|month-first", "how to read 01/02/2024"},
+    [FLAG_TITLE_LINES] = {"title-lines", "N", "to skip above the header"},
+    [FLAG_UNIT_LINES] = {"unit-lines", "N", "to skip below the header"},
+    [FLAG_FOOTER_LINES] = {"footer-lines", "N", "to skip at the end"},
+    [FLAG_KEEP] = {"keep", "COLUMNS", "carry these columns through to the output"},
     [FLAG_THREADS] = {"threads", "N", "default: all usable cores"},
     [FLAG_HELP] = {"help", "", "show this"},
 };
 
 /* getopt's value for a long flag is FIRST_LONG plus its index here, where the library's options
  * follow the tool's own flags. NULL past the last. */
-enum { FIRST_LONG = 256, MOST_FLAGS = 128 };
+enum { FIRST_LONG = 256, MOST_FLAGS = 160 };
 
 static const glia_option_info *flag_at(size_t index) {
     return index < FLAG_COUNT ? &own_flags[index] : glia_option_describe(index - FLAG_COUNT);
@@ -109,22 +128,59 @@ static bool read_flags(invocation *call, const command *chosen, int argc, char *
     return true;
 }
 
+bool take_real(invocation *call, flag which, double *value) {
+    const char *text = call->flags[which];
+    char *end = NULL;
+    *value = text ? strtod(text, &end) : *value;
+    return !text || (end > text && !*end && isfinite(*value)) ||
+           fail(call, GLIA_ERROR_ARGUMENT, "--%s must be a number, not \"%s\"",
+                own_flags[which].name, text);
+}
+
+bool take_count(invocation *call, flag which, size_t *value) {
+    const char *text = call->flags[which];
+    const size_t digits = text ? strspn(text, "0123456789") : 0;
+    *value = text ? (size_t)strtoul(text, NULL, 10) : *value;
+    return !text || (digits > 0 && digits < 10 && !text[digits]) ||
+           fail(call, GLIA_ERROR_ARGUMENT, "--%s must be a whole number, not \"%s\"",
+                own_flags[which].name, text);
+}
+
+bool take_choice(invocation *call, flag which, unsigned *value) {
+    const char *text = call->flags[which];
+    const char *choice = own_flags[which].values;
+    for (unsigned number = 1; text && *choice; number++) {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(text) == length && strncasecmp(text, choice, length) == 0) {
+            *value = number;
+            return true;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return !text || fail(call, GLIA_ERROR_ARGUMENT, "--%s must be one of %s, not \"%s\"",
+                         own_flags[which].name, own_flags[which].values, text);
+}
+
 static bool set_reading(invocation *call) {
-    const char *header = call->flags[FLAG_HEADER];
-    call->reading.labels = call->flags[FLAG_LABELS];
-    call->reading.text = call->flags[FLAG_TEXT];
-    call->reading.missing = call->flags[FLAG_MISSING];
-    call->reading.encoding = call->flags[FLAG_ENCODING];
-    const char *first = call->flags[FLAG_FIRST_INDEX];
-    if (first && strcmp(first, "0") != 0 && strcmp(first, "1") != 0)
-        return fail(call, GLIA_ERROR_ARGUMENT, "--first-index must be 0 or 1, not \"%s\"", first);
-    if (first)
-        call->reading.first_index = first[0] == '0' ? GLIA_FROM_ZERO : GLIA_FROM_ONE;
-    if (!header)
-        return true;
-    call->reading.header = strcasecmp(header, "yes") == 0 ? GLIA_YES : GLIA_NO;
-    return call->reading.header == GLIA_YES || strcasecmp(header, "no") == 0 ||
-           fail(call, GLIA_ERROR_ARGUMENT, "--header must be yes or no, not \"%s\"", header);
+    static const flag chosen[] = {FLAG_HEADER, FLAG_FIRST_INDEX, FLAG_DECIMAL, FLAG_DATES};
+    glia_read_options *reading = &call->reading;
+    unsigned choices[sizeof chosen / sizeof *chosen] = {0};
+    for (size_t i = 0; i < sizeof chosen / sizeof *chosen; i++)
+        if (!take_choice(call, chosen[i], &choices[i]))
+            return false;
+    reading->header = (glia_switch)choices[0];
+    reading->first_index = (glia_first_index)choices[1];
+    reading->decimal = (glia_decimal)choices[2];
+    reading->dates = (glia_date_order)choices[3];
+    reading->labels = call->flags[FLAG_LABELS];
+    reading->text = call->flags[FLAG_TEXT];
+    reading->missing = call->flags[FLAG_MISSING];
+    reading->encoding = call->flags[FLAG_ENCODING];
+    reading->separator = call->flags[FLAG_SEPARATOR];
+    reading->keep = call->flags[FLAG_KEEP];
+    return take_count(call, FLAG_TITLE_LINES, &reading->title_lines) &&
+           take_count(call, FLAG_UNIT_LINES, &reading->unit_lines) &&
+           take_count(call, FLAG_FOOTER_LINES, &reading->footer_lines);
 }
 
 bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv) {

@@ -7,7 +7,7 @@ enum { NUMBER_WIDTH = 14 };
 
 const char *term_label(glia_term term, bool is_alone, char label[TERM_SIZE]) {
     char room[POSITION_SIZE];
-    const char *name = column_name((glia_column){term.name, 0, NULL}, term.column, room);
+    const char *name = column_name((glia_column){.name = term.name}, term.column, room);
     const bool bare = is_alone && term.category;
     snprintf(label, TERM_SIZE, "%s%s%s", bare ? "" : name, term.category && !bare ? "=" : "",
              term.category ? term.category : "");

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +19,30 @@ bool fail(invocation *call, glia_status code, const char *format, ...) {
     vsnprintf(call->error.message, sizeof call->error.message, format, arguments);
     va_end(arguments);
     return false;
+}
+
+static const struct {
+    const char *name;
+    glia_fitter *fit;
+} models[] = {{"mlp", glia_fit_mlp},
+              {"cnn", glia_fit_cnn},
+              {"autoencoder", glia_fit_autoencoder},
+              {"perceptron", glia_fit_perceptron},
+              {"adaline", glia_fit_adaline},
+              {"hebb", glia_fit_hebb},
+              {"linear", glia_fit_linear},
+              {"logistic", glia_fit_logistic},
+              {"rbf", glia_fit_rbf},
+              {"som", glia_fit_som},
+              {"svm", glia_fit_svm}};
+
+glia_fitter *choose_model(invocation *call) {
+    const char *name = call->flags[FLAG_MODEL];
+    for (size_t i = 0; i < sizeof models / sizeof *models; i++)
+        if (!name || strcasecmp(name, models[i].name) == 0)
+            return models[i].fit;
+    fail(call, GLIA_ERROR_ARGUMENT, "--model must be one of %s, not \"%s\"", MODEL_NAMES, name);
+    return NULL;
 }
 
 static bool keep_half(invocation *call) {
@@ -37,7 +62,9 @@ bool load_model_and_data(invocation *call) {
     if (glia_is_model_file(data) && !glia_is_model_file(model))
         return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
     call->model = glia_model_load(call->context, model, &call->error);
-    if (!call->model || !keep_half(call))
+    double threshold = NAN;
+    if (!call->model || !keep_half(call) || !take_real(call, FLAG_THRESHOLD, &threshold) ||
+        (!isnan(threshold) && !glia_model_set_threshold(call->model, threshold, &call->error)))
         return false;
     call->reading.schema = glia_model_schema(call->model);
     call->data = glia_data_read(call->context, data, &call->reading, &call->error);

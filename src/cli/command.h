@@ -19,6 +19,7 @@ typedef enum flag {
     FLAG_CENTER_DATA,
     FLAG_PROBABILITIES,
     FLAG_DECISIONS,
+    FLAG_KEEP,
     FLAG_ENCODE,
     FLAG_DECODE,
     FLAG_HISTORY,
@@ -26,21 +27,37 @@ typedef enum flag {
     FLAG_CODEBOOK,
     FLAG_SUPPORT,
     FLAG_WEIGHTS,
+    FLAG_IMPORTANCE,
+    FLAG_FOLDS,
+    FLAG_HOLDOUT,
+    FLAG_SPLIT,
+    FLAG_TIME,
+    FLAG_SEARCH,
+    FLAG_SCORE,
+    FLAG_WINDOW,
+    FLAG_HORIZON,
+    FLAG_DIRECTION,
+    FLAG_THRESHOLD,
     FLAG_LABELS,
     FLAG_HEADER,
     FLAG_TEXT,
     FLAG_MISSING,
     FLAG_ENCODING,
     FLAG_FIRST_INDEX,
+    FLAG_SEPARATOR,
+    FLAG_DECIMAL,
+    FLAG_DATES,
+    FLAG_TITLE_LINES,
+    FLAG_UNIT_LINES,
+    FLAG_FOOTER_LINES,
     FLAG_THREADS,
     FLAG_HELP,
     FLAG_COUNT
 } flag;
 
-#define WITH(flag) (1U << (flag))
-#define READING_FLAGS                                                                              \
-    (WITH(FLAG_LABELS) | WITH(FLAG_HEADER) | WITH(FLAG_TEXT) | WITH(FLAG_MISSING) |                \
-     WITH(FLAG_ENCODING) | WITH(FLAG_FIRST_INDEX))
+#define WITH(flag) (UINT64_C(1) << (flag))
+/* All from the one up to the other. */
+#define READING_FLAGS (WITH(FLAG_THREADS) - WITH(FLAG_LABELS))
 
 /* One run of a command. main frees what it holds. */
 typedef struct invocation {
@@ -58,12 +75,13 @@ typedef struct invocation {
 typedef struct command {
     const char *name, *usage, *summary, *examples;
     size_t operand_count;
-    unsigned flags;
+    uint64_t flags;
     bool trains;
     bool (*run)(invocation *call);
 } command;
 
-extern const command train_command, predict_command, eval_command, info_command;
+extern const command train_command, predict_command, eval_command, cv_command, forecast_command,
+    info_command;
 
 /* argv[0] is the command's name. */
 bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv);
@@ -72,6 +90,14 @@ void print_help(const command *chosen);
 /* Sets the call's error and returns false. */
 bool fail(invocation *call, glia_status code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* These leave `value` alone if the flag is not given. A choice counts from 1, as enums do. */
+bool take_count(invocation *call, flag which, size_t *value);
+bool take_real(invocation *call, flag which, double *value);
+bool take_choice(invocation *call, flag which, unsigned *value);
+
+/* By --model. */
+glia_fitter *choose_model(invocation *call);
 
 /* Reads the first operand as the model, or the half of it that a flag names, and the second as data
  * for it. */

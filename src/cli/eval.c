@@ -1,6 +1,8 @@
 #include "command.h"
 #include "print.h"
 
+#include <stdlib.h>
+
 /* A wider matrix cannot be read on a screen. */
 enum { MOST_CONFUSION_CLASSES = 40, SCORE_WIDTH = 11 };
 
@@ -75,7 +77,33 @@ static void print_each_target(const glia_model *model, const glia_scores *scores
     }
 }
 
+/* The most important first. */
+static bool show_importance(invocation *call) {
+    const size_t count = glia_model_describe(call->model).inputs;
+    double *values = calloc(count, sizeof *values);
+    if (!values)
+        return fail(call, GLIA_ERROR_MEMORY, "out of memory");
+    const bool ok = glia_model_importance(call->model, call->data, call->flags[FLAG_SCORE], values,
+                                          &call->error);
+    if (ok)
+        printf("\n%*s  column\n", SCORE_WIDTH, "importance");
+    for (size_t rank = 0; ok && rank < count; rank++) {
+        char room[POSITION_SIZE];
+        size_t best = 0;
+        for (size_t i = 0; i < count; i++)
+            best = values[i] > values[best] ? i : best;
+        printf("%*.4f  ", SCORE_WIDTH, values[best]);
+        print_text(stdout, column_name(glia_model_input(call->model, best), best, room));
+        putchar('\n');
+        values[best] = -INFINITY;
+    }
+    free(values);
+    return ok;
+}
+
 static bool run(invocation *call) {
+    if (call->flags[FLAG_SCORE] && !call->flags[FLAG_IMPORTANCE])
+        return fail(call, GLIA_ERROR_ARGUMENT, "--score applies only with --importance");
     if (!load_model_and_data(call))
         return false;
     const double start = seconds_now();
@@ -83,19 +111,7 @@ static bool run(invocation *call) {
     if (!scores)
         return false;
     print_count(stdout, "rows", scores->rows);
-    print_real(stdout, "accuracy", scores->accuracy);
-    print_real(stdout, "precision", scores->precision);
-    print_real(stdout, "recall", scores->recall);
-    print_real(stdout, "f1", scores->f1);
-    print_real(stdout, "log_loss", scores->log_loss);
-    print_real(stdout, "roc_auc", scores->roc_auc);
-    print_real(stdout, "rmse", scores->rmse);
-    print_real(stdout, "mae", scores->mae);
-    print_real(stdout, "r2", scores->r2);
-    print_real(stdout, "reconstruction_error", scores->reconstruction_error);
-    print_real(stdout, "quantization_error", scores->quantization_error);
-    print_real(stdout, "topographic_error", scores->topographic_error);
-    print_real(stdout, "outliers", scores->outliers);
+    print_scores(stdout, scores);
     printf("predict_seconds: %.3f\n", seconds_now() - start);
     if (scores->target_count > 1)
         print_each_target(call->model, scores);
@@ -104,15 +120,16 @@ static bool run(invocation *call) {
     if (scores->class_count > 0 && scores->class_count <= MOST_CONFUSION_CLASSES)
         print_confusion(scores);
     glia_scores_free(scores);
-    return show_clusters(call, stdout);
+    return show_clusters(call, stdout) && (!call->flags[FLAG_IMPORTANCE] || show_importance(call));
 }
 
 const command eval_command = {.name = "eval",
                               .usage = "MODEL DATA",
                               .summary = "Score a model on rows whose targets are known.",
                               .examples =
-                                  "  glia eval penguins.glia test.csv\n"
+                                  "  glia eval penguins.glia test.csv --importance\n"
                                   "  glia eval m.glia test-images.gz --labels test-labels.gz\n",
                               .operand_count = 2,
-                              .flags = WITH(FLAG_THREADS) | READING_FLAGS,
+                              .flags = WITH(FLAG_IMPORTANCE) | WITH(FLAG_SCORE) |
+                                       WITH(FLAG_THRESHOLD) | WITH(FLAG_THREADS) | READING_FLAGS,
                               .run = run};

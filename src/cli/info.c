@@ -25,18 +25,60 @@ static void print_categories(glia_column column) {
     puts(column.category_count > MOST_CATEGORIES ? ", ..." : "");
 }
 
+static void print_commonest(const glia_column_summary *summary) {
+    size_t shown = 0;
+    printf("%zu values", summary->column.category_count);
+    for (; shown < GLIA_COMMONEST && summary->commonest[shown].value; shown++) {
+        char start[41];
+        size_t length = strnlen(summary->commonest[shown].value, sizeof start - 1);
+        while ((summary->commonest[shown].value[length] & 0xc0) == 0x80)
+            length--;
+        snprintf(start, sizeof start, "%.*s", (int)length, summary->commonest[shown].value);
+        fputs(shown ? ", " : ": ", stdout);
+        print_text(stdout, start);
+        printf("%s (%zu)", summary->commonest[shown].value[length] ? "..." : "",
+               summary->commonest[shown].rows);
+    }
+    puts(summary->column.category_count > shown && shown == GLIA_COMMONEST ? ", ..." : "");
+}
+
 static void print_data_column(glia_column_summary summary, size_t index, int width) {
+    const glia_column column = summary.column;
     char room[POSITION_SIZE];
-    print_padded(stdout, column_name(summary.column, index, room), width);
-    printf("  %-6s  %7zu  ", summary.column.category_count ? "text" : "number", summary.missing);
-    if (summary.column.category_count > 0)
-        print_categories(summary.column);
+    print_padded(stdout, column_name(column, index, room), width);
+    printf("  %-6s  %7zu  ",
+           column.category_count ? "text"
+           : column.is_date      ? "date"
+                                 : "number",
+           summary.missing);
+    if (column.category_count > 0)
+        print_commonest(&summary);
     else if (isnan(summary.mean))
         puts("none");
+    else if (column.is_date)
+        printf("%s to %s\n", glia_date_spell(summary.minimum).text,
+               glia_date_spell(summary.maximum).text);
     else
-        printf("%.10g to %.10g, mean %.6g\n", summary.minimum, summary.maximum, summary.mean);
+        printf("%.10g to %.10g, mean %.7g\n", summary.minimum, summary.maximum, summary.mean);
     if (summary.problem)
         fprintf(stderr, "glia: note: %s\n", summary.problem);
+}
+
+static void print_dialect(const glia_data *data, const glia_data_info *info) {
+    const char separator[] = {info->separator, '\0'};
+    print_word(stdout, "format", info->format);
+    if (info->separator) {
+        print_word(stdout, "separator",
+                   info->separator == '\t'  ? "tab"
+                   : info->separator == ' ' ? "space"
+                                            : separator);
+        print_word(stdout, "header", glia_data_column(data, 0).column.name ? "yes" : "no");
+        print_word(stdout, "decimal", info->decimal == GLIA_DECIMAL_COMMA ? "comma" : "point");
+    }
+    if (info->dates != GLIA_DATES_AUTO)
+        print_word(stdout, "dates", info->dates == GLIA_DAY_FIRST ? "day-first" : "month-first");
+    if (info->has_weights)
+        print_word(stdout, "weights", "yes");
 }
 
 static void print_data(const glia_data *data) {
@@ -45,7 +87,7 @@ static void print_data(const glia_data *data) {
     const bool lists_inputs = inputs <= MOST_NAMELESS || glia_data_column(data, 0).column.name;
     const size_t first = lists_inputs ? 0 : inputs;
     char room[POSITION_SIZE];
-    print_word(stdout, "format", info.format);
+    print_dialect(data, &info);
     print_data_summary(stdout, data);
     char shape[SHAPE_SIZE];
     if (info.shape.rank > 1)
@@ -76,7 +118,7 @@ static void print_model_columns(const glia_model *model, const char *heading,
         if (column.category_count > 0)
             print_categories(column);
         else
-            puts("numbers");
+            puts(column.is_date ? "dates" : "numbers");
     }
 }
 

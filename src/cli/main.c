@@ -3,11 +3,11 @@
 #include "print.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&train_command, &predict_command, &eval_command,
-                                          &info_command, NULL};
+static const command *const commands[] = {
+    &train_command,    &predict_command, &eval_command, &cv_command,
+    &forecast_command, &info_command,    NULL};
 
 static const command *find_command(const char *name) {
     const command *const *at = commands;
@@ -31,17 +31,10 @@ static void print_note(void *user, const char *message) {
 
 static bool make_context(invocation *call) {
     glia_context_options options = glia_context_options_default();
-    const char *threads = call->flags[FLAG_THREADS];
     options.note = print_note;
     options.note_user = call;
-    if (threads) {
-        char *end;
-        const long count = strtol(threads, &end, 10);
-        if (end == threads || *end || count < 0)
-            return fail(call, GLIA_ERROR_ARGUMENT, "--threads must be a whole number, not \"%s\"",
-                        threads);
-        options.threads = (size_t)count;
-    }
+    if (!take_count(call, FLAG_THREADS, &options.threads))
+        return false;
     call->context = glia_context_new(&options, &call->error);
     return call->context != NULL;
 }

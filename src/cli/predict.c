@@ -22,7 +22,8 @@ static bool run(invocation *call) {
     const double start = seconds_now();
     glia_predictions *predictions = choose_call(call)(call->model, call->data, &call->error);
     const double seconds = seconds_now() - start;
-    const bool ok = predictions && glia_predictions_save(predictions, output, &call->error);
+    const bool ok =
+        predictions && glia_predictions_save_with(predictions, call->data, output, &call->error);
     if (ok && !is_standard_output(output)) {
         print_count(stdout, "rows", predictions->rows);
         printf("predict_seconds: %.3f\n", seconds);
@@ -35,10 +36,11 @@ const command predict_command = {
     .name = "predict",
     .usage = "MODEL DATA [-o FILE] [--probabilities]",
     .summary = "Write a prediction for each row, as CSV.",
-    .examples = "  glia predict penguins.glia new.csv\n"
+    .examples = "  glia predict penguins.glia new.csv --keep id,island\n"
                 "  glia predict penguins.glia - --probabilities -o answers.csv < new.csv\n"
                 "  glia predict autoencoder.glia new.csv --encode -o codes.csv\n",
     .operand_count = 2,
-    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_DECISIONS) |
-             WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) | WITH(FLAG_THREADS) | READING_FLAGS,
+    .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_DECISIONS) | WITH(FLAG_KEEP) |
+             WITH(FLAG_THRESHOLD) | WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) | WITH(FLAG_THREADS) |
+             READING_FLAGS,
     .run = run};

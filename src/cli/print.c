@@ -109,3 +109,20 @@ void print_model_summary(FILE *out, const glia_model *model) {
     print_real(out, "quantization_error", info.quantization_error);
     print_real(out, "topographic_error", info.topographic_error);
 }
+
+void print_scores(FILE *out, const glia_scores *scores) {
+    print_real(out, "accuracy", scores->accuracy);
+    print_real(out, "baseline_accuracy", scores->baseline);
+    print_real(out, "precision", scores->precision);
+    print_real(out, "recall", scores->recall);
+    print_real(out, "f1", scores->f1);
+    print_real(out, "log_loss", scores->log_loss);
+    print_real(out, "roc_auc", scores->roc_auc);
+    print_real(out, "rmse", scores->rmse);
+    print_real(out, "mae", scores->mae);
+    print_real(out, "r2", scores->r2);
+    print_real(out, "reconstruction_error", scores->reconstruction_error);
+    print_real(out, "quantization_error", scores->quantization_error);
+    print_real(out, "topographic_error", scores->topographic_error);
+    print_real(out, "outliers", scores->outliers);
+}

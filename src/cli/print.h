@@ -28,6 +28,7 @@ const char *column_name(glia_column column, size_t index, char room[POSITION_SIZ
 enum { TERM_SIZE = 256 };
 const char *term_label(glia_term term, bool is_alone, char label[TERM_SIZE]);
 
+void print_scores(FILE *out, const glia_scores *scores);
 void print_grids(FILE *out, const glia_map *map);
 void print_units(FILE *out, const glia_map *map);
 void print_clusters(FILE *out, const glia_map *map);

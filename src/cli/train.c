@@ -4,35 +4,7 @@
 
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
-
-typedef glia_model *fit_function(const glia_data *data, const glia_options *options,
-                                 glia_error *error);
-
-static const struct {
-    const char *name;
-    fit_function *fit;
-} models[] = {{"mlp", glia_fit_mlp},
-              {"cnn", glia_fit_cnn},
-              {"autoencoder", glia_fit_autoencoder},
-              {"perceptron", glia_fit_perceptron},
-              {"adaline", glia_fit_adaline},
-              {"hebb", glia_fit_hebb},
-              {"linear", glia_fit_linear},
-              {"logistic", glia_fit_logistic},
-              {"rbf", glia_fit_rbf},
-              {"som", glia_fit_som},
-              {"svm", glia_fit_svm}};
-
-static fit_function *choose_model(invocation *call) {
-    const char *name = call->flags[FLAG_MODEL];
-    for (size_t i = 0; i < sizeof models / sizeof *models; i++)
-        if (!name || strcasecmp(name, models[i].name) == 0)
-            return models[i].fit;
-    fail(call, GLIA_ERROR_ARGUMENT, "--model must be one of %s, not \"%s\"", MODEL_NAMES, name);
-    return NULL;
-}
 
 /* Unless the user keeps checkpoints, one is written only on Ctrl-C: over the one that was resumed,
  * or else under a name that is free. */
@@ -99,7 +71,7 @@ static bool fail_interrupted(invocation *call, const char *output, const char *c
 }
 
 static bool run(invocation *call) {
-    fit_function *fit = choose_model(call);
+    glia_fitter *fit = choose_model(call);
     if (!fit || !check_files(call) || !read_data(call))
         return false;
     const char *output = call->flags[FLAG_OUTPUT];
@@ -126,7 +98,8 @@ static bool run(invocation *call) {
 const command train_command = {
     .name = "train",
     .usage = "DATA -o MODEL [options]",
-    .summary = "Train a model on a CSV, IDX, NPY, LIBSVM or FANN file. Ctrl-C keeps a checkpoint.",
+    .summary =
+        "Train a model on a CSV, ARFF, IDX, NPY, LIBSVM or FANN file. Ctrl-C keeps a checkpoint.",
     .examples =
         "  glia train penguins.csv --target species -o penguins.glia\n"
         "  glia train images.gz --labels labels.gz --layers 256,128 --epochs 15 -o m.glia\n"

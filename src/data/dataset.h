@@ -5,6 +5,7 @@
 
 #include "base/dictionary.h"
 #include "base/error.h"
+#include "data/quantities.h"
 #include "simd/kernels.h"
 
 /* What a block knows of each of its columns, beyond the cells. */
@@ -12,6 +13,7 @@ typedef struct glia_heading {
     const char *name;      /* NULL without a header; "" where the header's cell is empty. */
     glia_dictionary words; /* Empty for a numeric column. */
     const char *problem;   /* A message, raised only if the column is used. */
+    bool is_date;
 } glia_heading;
 
 /* Compressed sparse rows, with their indices as they were written. */
@@ -34,11 +36,22 @@ typedef struct glia_data_block {
     size_t first_column; /* Set by glia_data_add. */
 } glia_data_block;
 
+/* Columns as their file wrote them. The texts come row by row, and each ends in a zero byte. */
+typedef struct glia_kept {
+    const size_t *columns;
+    size_t count;
+    glia_buffer texts;
+} glia_kept;
+
 struct glia_data {
     glia_arena arena;
     const char *name; /* For messages. */
     const char *format;
     const char *missing; /* The further spellings that it was read with, or NULL. */
+    glia_notation notation;
+    char separator;
+    const double *weights; /* Of the rows, if their file gave them. */
+    glia_kept kept;
     bool is_file;
     bool inputs_only; /* The caller said that none of its columns is a target. */
     size_t rows, columns, target_columns;
@@ -70,6 +83,7 @@ typedef struct glia_data_view {
     const char *name;
     const glia_dictionary *words; /* NULL for a numeric column. */
     const char *problem;
+    bool is_date;
 } glia_data_view;
 
 glia_data_view glia_data_view_of(const glia_data *data, size_t column);
@@ -82,7 +96,7 @@ static inline const glia_sparse_cells *glia_data_sparse(const glia_data *data) {
 /* Whether the inputs have names. */
 bool glia_data_is_named(const glia_data *data);
 
-/* By its exact name, or else the only one that differs in case alone. SIZE_MAX if there is none. */
+/* By its exact name, or as glia_dictionary_match finds it. SIZE_MAX if there is none. */
 size_t glia_data_find(const glia_data *data, glia_span name);
 
 /* For messages: `column "age"`, or `column 3`. */

@@ -11,6 +11,10 @@ static float level(const glia_side *targets, float output) {
 
 size_t glia_decode_class(const glia_side *targets, const glia_field *field, const float *outputs) {
     const float *units = outputs + field->first_feature;
+    if (targets->threshold > 0)
+        return level(targets, units[field->features - 1]) >
+               (float)targets->threshold *
+                   (field->features == 1 ? 1 : level(targets, units[0]) + level(targets, units[1]));
     if (field->features < field->categories.count)
         return level(targets, units[0]) > 0.5F;
     size_t best = 0;

@@ -22,8 +22,8 @@ bool glia_infer_targets(const glia_inference *job, glia_column_list columns, gli
                         glia_error *error);
 
 /* The inputs' fields, with the categories that the training rows hold. */
-bool glia_infer_inputs(const glia_inference *job, glia_column_list columns, glia_row_list training,
-                       glia_error *error);
+bool glia_infer_inputs(const glia_inference *job, const glia_roles *roles, bool keeps_constants,
+                       glia_row_list training, glia_error *error);
 
 /* Adds a numeric column, joined to the last field where both are nameless neighbours. */
 bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,

@@ -1,6 +1,8 @@
 #include "data/match.h"
 
 #include "base/error.h"
+#include "base/names.h"
+#include "tensor/matrix.h"
 
 #include <string.h>
 
@@ -32,11 +34,19 @@ static size_t targets_before(const glia_schema *schema, size_t position) {
     return count;
 }
 
+static glia_shape without_ones(glia_shape shape) {
+    glia_shape kept = {0};
+    for (size_t i = 0; i < shape.rank; i++)
+        if (shape.sizes[i] > 1)
+            kept.sizes[kept.rank++] = shape.sizes[i];
+    return kept;
+}
+
+/* A flat row or a plain signal fits any shape of its size. */
 static bool same_images(glia_shape a, glia_shape b) {
-    for (size_t i = 0; a.rank > 1 && b.rank > 1 && i < GLIA_MAX_RANK; i++)
-        if ((i < a.rank ? a.sizes[i] : 1) != (i < b.rank ? b.sizes[i] : 1))
-            return false;
-    return true;
+    a = without_ones(a);
+    b = without_ones(b);
+    return a.rank < 2 || b.rank < 2 || memcmp(a.sizes, b.sizes, sizeof a.sizes) == 0;
 }
 
 /* Only the positions in a damaged model file can fail this. */
@@ -53,11 +63,10 @@ static bool find_by_position(const glia_schema *schema, const glia_field *field,
     const size_t given = columns_beside_labels(data);
     const glia_shape shape = glia_data_view_of(data, 0).block->shape;
     if (!same_images(schema->shape, shape))
-        return GLIA_FAIL(
-            error, GLIA_ERROR_DATA, "%s has images of %zu x %zu, but the model takes %zu x %zu%s",
-            data->name, shape.sizes[0], shape.sizes[1], schema->shape.sizes[0],
-            schema->shape.sizes[1],
-            shape.rank > 2 || schema->shape.rank > 2 ? "; check the channels too" : "");
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s has images of %s, but the model takes %s; check the order of the axes",
+                         data->name, glia_spell_shape(shape).text,
+                         glia_spell_shape(schema->shape).text);
     if (given == schema->source_columns)
         *column = field->source;
     else if (given == schema->inputs.columns)
@@ -78,8 +87,9 @@ bool glia_match_input(const glia_schema *schema, const glia_field *field, const 
         return find_by_position(schema, field, data, column, error);
     return find_by_name(schema, field->name, data, column) ||
            GLIA_FAIL(error, GLIA_ERROR_DATA,
-                     "%s has no column \"%.60s\", which the model needs; its columns %s",
-                     data->name, field->name, glia_data_list_names(data).text);
+                     "%s has no column \"%.60s\", which the model needs; its columns %s%s",
+                     data->name, field->name, glia_data_list_names(data).text,
+                     glia_unicode_advice(field->name));
 }
 
 bool glia_match_target(const glia_schema *schema, const glia_field *field, const glia_data *data,

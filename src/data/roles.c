@@ -1,5 +1,6 @@
 #include "data/roles.h"
 
+#include "base/names.h"
 #include "base/number.h"
 
 static size_t find_column(const glia_data *data, glia_span item) {
@@ -28,8 +29,9 @@ bool glia_list_columns(glia_column_list *list, glia_arena *arena, const glia_dat
             list->columns[list->count++] = column;
         else if (option)
             return GLIA_FAIL(error, GLIA_ERROR_DATA,
-                             "--%s: %s has no column \"%.*s\"; its columns %s", option, data->name,
-                             GLIA_QUOTE(item), glia_data_list_names(data).text);
+                             "--%s: %s has no column \"%.*s\"; its columns %s%s", option,
+                             data->name, GLIA_QUOTE(item), glia_data_list_names(data).text,
+                             glia_unicode_advice(text));
     }
     return true;
 }
@@ -104,6 +106,7 @@ bool glia_choose_roles(glia_roles *roles, glia_arena *arena, const glia_data *da
         !glia_list_columns(&roles->targets, arena, data, options->target, "target", error) ||
         !glia_list_columns(&roles->weights, arena, data, options->weight_column, "weight-column",
                            error) ||
+        !glia_list_columns(&roles->used, arena, data, options->use, "use", error) ||
         !glia_list_columns(&ignored, arena, data, options->ignore, "ignore", error) ||
         !claim(taken, ignored, data, error) || !claim(taken, roles->weights, data, error))
         return false;

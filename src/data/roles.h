@@ -16,6 +16,7 @@ bool glia_list_columns(glia_column_list *list, glia_arena *arena, const glia_dat
 
 typedef struct glia_roles {
     glia_column_list inputs, targets, weights;
+    glia_column_list used; /* Inputs that are kept whatever they look like. */
 } glia_roles;
 
 bool glia_choose_roles(glia_roles *roles, glia_arena *arena, const glia_data *data,

@@ -108,7 +108,7 @@ glia_column glia_side_column(const glia_side *side, size_t column) {
     if (!field)
         return (glia_column){0};
     return (glia_column){field->name, field->categories.count,
-                         glia_dictionary_words(&field->categories)};
+                         glia_dictionary_words(&field->categories), field->is_date};
 }
 
 glia_term *glia_side_terms(const glia_side *side, glia_arena *arena, glia_error *error) {

@@ -4,6 +4,7 @@
 #define GLIA_DATA_SCHEMA_H
 
 #include "base/dictionary.h"
+#include "data/quantities.h"
 #include "simd/kernels.h"
 
 #define GLIA_PIXEL_SCALE (1.0 / UINT8_MAX)
@@ -15,6 +16,7 @@ typedef struct glia_field {
     size_t columns;
     glia_dictionary categories; /* Sorted; empty for numbers. */
     bool numbered;              /* The categories are numbers, and are matched by value. */
+    bool is_date;
 
     size_t first_column;            /* Among the side's columns. */
     size_t first_feature, features; /* In an encoded row. */
@@ -30,15 +32,18 @@ typedef struct glia_side {
     bool keeps_zeros;     /* Every centre is 0. */
     float off;            /* A category is 1 where it is present, and this elsewhere. */
     float tie;            /* Scores this close count as equal. */
+    double
+        threshold; /* The probability above which the second of two classes wins; 0 for a half. */
 } glia_side;
 
 struct glia_schema {
     glia_side inputs, targets;
     glia_task task;
-    bool mirrors;          /* The targets are the inputs, and share their fields and scaling. */
-    glia_shape shape;      /* Of an image that is the whole input; else rank 0. */
-    size_t source_columns; /* Of the training data, without targets that were given apart. */
-    const char *missing;   /* The training data's further spellings of a missing cell, or NULL. */
+    bool mirrors;           /* The targets are the inputs, and share their fields and scaling. */
+    glia_shape shape;       /* Of an image that is the whole input; else rank 0. */
+    size_t source_columns;  /* Of the training data, without targets that were given apart. */
+    const char *missing;    /* The training data's further spellings of a missing cell, or NULL. */
+    glia_notation notation; /* Of the training data. */
     glia_first_index first_index; /* Of the training data, if that was a LIBSVM file. */
     glia_activation output;
 };

@@ -44,40 +44,6 @@ static bool score_target(glia_scores *scores, glia_arena *arena, const evaluatio
     return glia_score_classes(scores, arena, &results, error);
 }
 
-/* The mean of the member at `offset`, over the targets where it is a number. */
-static double mean_at(const glia_scores *targets, size_t count, size_t offset) {
-    double sum = 0;
-    size_t terms = 0;
-    for (size_t i = 0; i < count; i++) {
-        double value;
-        memcpy(&value, (const char *)&targets[i] + offset, sizeof value);
-        sum += isnan(value) ? 0 : value;
-        terms += isnan(value) ? 0 : 1;
-    }
-    return terms ? sum / (double)terms : (double)NAN;
-}
-
-static glia_scores average(const glia_scores *targets, size_t count) {
-#define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
-    glia_scores mean = {MEAN(accuracy),
-                        MEAN(log_loss),
-                        MEAN(precision),
-                        MEAN(recall),
-                        MEAN(f1),
-                        MEAN(roc_auc),
-                        MEAN(rmse),
-                        MEAN(mae),
-                        MEAN(r2),
-                        MEAN(reconstruction_error),
-                        MEAN(quantization_error),
-                        MEAN(topographic_error),
-                        MEAN(outliers)};
-#undef MEAN
-    for (size_t i = 0; i < count; i++)
-        mean.rows = glia_max(mean.rows, targets[i].rows);
-    return mean;
-}
-
 /* The share of rows whose classes are all right, as far as they are known. */
 static double accuracy_by_row(const evaluation *job) {
     const glia_predictions *shown = &job->predictions->shown;
@@ -110,9 +76,11 @@ static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
         for (size_t j = 0; j < run->cells.columns; j++)
             if (!score_target(&each[run->first_column + j], &set->arena, job, run, j, error))
                 return false;
-    set->shown = count == 1 ? each[0] : average(each, count);
-    if (count > 1 && job->predictions->classes)
+    set->shown = count == 1 ? each[0] : glia_average_scores(each, count);
+    if (count > 1 && job->predictions->classes) {
         set->shown.accuracy = accuracy_by_row(job);
+        set->shown.baseline = NAN;
+    }
     set->shown.target_count = count;
     set->shown.targets = each;
     if (set->shown.rows == 0)

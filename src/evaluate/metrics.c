@@ -1,13 +1,16 @@
 #include "evaluate/metrics.h"
 
+#include "base/number.h"
 #include "layers/map.h"
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 glia_scores glia_no_scores(void) {
     return (glia_scores){.accuracy = NAN,
                          .log_loss = NAN,
+                         .baseline = NAN,
                          .precision = NAN,
                          .recall = NAN,
                          .f1 = NAN,
@@ -185,6 +188,9 @@ bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class
     scores->confusion = into.confusion;
     if (ok)
         fill_scores(scores, results, into);
+    for (size_t k = 0; ok && scores->rows > 0 && k < count; k++)
+        scores->baseline =
+            fmax(scores->baseline, (double)into.classes[k].rows / (double)scores->rows);
     glia_arena_free(&scratch);
     return ok;
 }
@@ -199,4 +205,79 @@ void glia_score_places(const glia_grid *grid, const glia_predictions *found,
     }
     *quantization_error = distance / (double)found->rows;
     *topographic_error = (double)torn / (double)found->rows;
+}
+
+/* The mean of the member at `offset`, over the targets where it is a number. */
+static double mean_at(const glia_scores *targets, size_t count, size_t offset) {
+    double sum = 0;
+    size_t terms = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value;
+        memcpy(&value, (const char *)&targets[i] + offset, sizeof value);
+        sum += isnan(value) ? 0 : value;
+        terms += isnan(value) ? 0 : 1;
+    }
+    return terms ? sum / (double)terms : (double)NAN;
+}
+
+glia_scores glia_average_scores(const glia_scores *targets, size_t count) {
+#define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
+    glia_scores mean = {MEAN(accuracy),
+                        MEAN(log_loss),
+                        MEAN(baseline),
+                        MEAN(precision),
+                        MEAN(recall),
+                        MEAN(f1),
+                        MEAN(roc_auc),
+                        MEAN(rmse),
+                        MEAN(mae),
+                        MEAN(r2),
+                        MEAN(reconstruction_error),
+                        MEAN(quantization_error),
+                        MEAN(topographic_error),
+                        MEAN(outliers)};
+#undef MEAN
+    for (size_t i = 0; i < count; i++)
+        mean.rows = glia_max(mean.rows, targets[i].rows);
+    return mean;
+}
+
+#define MEASURE(member, sign)                                                                      \
+    { #member, offsetof(glia_scores, member), sign }
+
+/* The first that applies is a model's usual one. */
+static const glia_measure measures[] = {MEASURE(accuracy, 1),
+                                        MEASURE(r2, 1),
+                                        MEASURE(rmse, -1),
+                                        MEASURE(mae, -1),
+                                        MEASURE(reconstruction_error, -1),
+                                        MEASURE(quantization_error, -1),
+                                        MEASURE(topographic_error, -1),
+                                        MEASURE(outliers, -1),
+                                        MEASURE(log_loss, -1),
+                                        MEASURE(roc_auc, 1),
+                                        MEASURE(f1, 1),
+                                        MEASURE(precision, 1),
+                                        MEASURE(recall, 1)};
+
+double glia_measure_of(const glia_measure *measure, const glia_scores *scores) {
+    double value;
+    memcpy(&value, (const char *)scores + measure->offset, sizeof value);
+    return value;
+}
+
+const glia_measure *glia_find_measure(const char *name, const glia_scores *scores,
+                                      glia_error *error) {
+    char known[200] = "";
+    for (const glia_measure *own = measures; own < measures + GLIA_COUNT(measures); own++) {
+        if (scores && isnan(glia_measure_of(own, scores)))
+            continue;
+        if (!name || glia_span_is_any_case(glia_span_of(name), own->name))
+            return own;
+        glia_format(known + strlen(known), sizeof known - strlen(known), "%s%s",
+                    known[0] ? ", " : "", own->name);
+    }
+    glia_set_error(error, GLIA_ERROR_ARGUMENT, "--score must be one of %s, not \"%.60s\"", known,
+                   name ? name : "");
+    return NULL;
 }

@@ -23,6 +23,21 @@ typedef struct glia_class_results {
 bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class_results *results,
                         glia_error *error);
 
+/* The mean of each score where it is a number, and the most rows. */
+glia_scores glia_average_scores(const glia_scores *targets, size_t count);
+
+/* One member of glia_scores. */
+typedef struct glia_measure {
+    const char *name;
+    size_t offset;
+    double sign; /* 1 where more is better, else -1. */
+} glia_measure;
+
+/* By its name, or for NULL the usual one, among those that `scores` has, or for NULL among all. */
+const glia_measure *glia_find_measure(const char *name, const glia_scores *scores,
+                                      glia_error *error);
+double glia_measure_of(const glia_measure *measure, const glia_scores *scores);
+
 void glia_score_places(const glia_grid *grid, const glia_predictions *found,
                        double *quantization_error, double *topographic_error);
 

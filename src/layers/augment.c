@@ -1,7 +1,5 @@
 /* In training, moves each image by up to SHIFT pixels each way and may mirror it, written
- * "augment:SHIFT[:none|horizontal|vertical|both]", or "augment1d:..." for a signal. Zeros fill the
- * gap.
- */
+ * "augment:SHIFT[:none|horizontal|vertical|both]". Zeros fill the gap. */
 #include "layers/window.h"
 
 #include "base/error.h"
@@ -16,13 +14,17 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "give the shift and one of %s, as in augment:2:horizontal",
                          GLIA_FLIP_NAMES);
-    if (!glia_window_take_inputs(layer, layer->kind == &glia_augment_1d_layer, error))
+    if (!glia_window_take_inputs(layer, false, error))
         return false;
     window->down.before = window->down.in > 1 ? (size_t)shift : 0;
     window->across.before = window->across.in > 1 ? (size_t)shift : 0;
     if (shift >= glia_max(window->down.in, window->across.in) ||
         window->down.before >= window->down.in || window->across.before >= window->across.in)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "its shift would move all of %s out of sight",
+                         glia_spell_shape(layer->in).text);
+    if ((flips & 2 && window->down.in == 1) || (flips & 1 && window->across.in == 1))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "%s has nothing to mirror that way; a signal flips horizontally",
                          glia_spell_shape(layer->in).text);
     layer->flips = (unsigned)flips;
     layer->out = layer->in;
@@ -92,10 +94,3 @@ const glia_layer_kind glia_augment_layer = {.name = "augment",
                                             .plan = plan,
                                             .forward = forward,
                                             .backward = backward};
-const glia_layer_kind glia_augment_1d_layer = {.name = "augment1d",
-                                               .examples = glia_no_examples,
-                                               .training_only = true,
-                                               .takes_images = true,
-                                               .plan = plan,
-                                               .forward = forward,
-                                               .backward = backward};

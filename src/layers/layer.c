@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "layers/bins.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const glia_layer_kind *const kinds[] = {
     &glia_mean_pooling_layer,   &glia_global_pooling_layer,
     &glia_batchnorm_layer,      &glia_augment_layer,
     &glia_channels_first_layer, &glia_convolution_1d_layer,
-    &glia_augment_1d_layer,     &glia_map_layer,
+    &glia_bins_layer,           &glia_map_layer,
     &glia_sparse_kernel_layer,  &glia_pairs_layer,
     &glia_vote_layer,           &glia_probabilities_layer};
 

@@ -143,8 +143,8 @@ extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_drop
     glia_noise_layer, glia_radial_layer, glia_kernel_layer, glia_convolution_layer,
     glia_max_pooling_layer, glia_mean_pooling_layer, glia_global_pooling_layer,
     glia_batchnorm_layer, glia_augment_layer, glia_channels_first_layer, glia_convolution_1d_layer,
-    glia_augment_1d_layer, glia_map_layer, glia_sparse_kernel_layer, glia_pairs_layer,
-    glia_vote_layer, glia_probabilities_layer;
+    glia_map_layer, glia_sparse_kernel_layer, glia_pairs_layer, glia_vote_layer,
+    glia_probabilities_layer;
 
 /* For a kind that a layer list of the user's cannot hold. */
 extern const char *const glia_no_examples[];

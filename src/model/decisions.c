@@ -31,3 +31,19 @@ glia_decision glia_model_decision(const glia_model *model, size_t index) {
     return (glia_decision){target, column.categories[pair.positive],
                            column.categories[pair.negative]};
 }
+
+bool glia_model_set_threshold(glia_model *model, double threshold, glia_error *error) {
+    if (!GLIA_GIVEN(model, error))
+        return false;
+    glia_side *targets = &model->schema.targets;
+    if (!glia_schema_has_probabilities(&model->schema) || targets->categories != 2 ||
+        targets->columns != 1)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--threshold needs a model with probabilities for two classes; an SVM has "
+                         "them with --probabilities");
+    if (!(threshold > 0 && threshold < 1))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--threshold must be above 0 and below 1, not %g", threshold);
+    targets->threshold = threshold;
+    return true;
+}

@@ -66,6 +66,9 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .outputs = glia_schema_outputs(schema),
                              .decisions = glia_model_decision_count(model),
                              .layers = model->network.layer_count,
+                             .threshold = model->schema.targets.threshold > 0
+                                              ? model->schema.targets.threshold
+                                              : (double)NAN,
                              .parameters = count_learnt(&model->network),
                              .stop = history->stop,
                              .training_rows = history->training_rows,

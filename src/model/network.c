@@ -66,16 +66,27 @@ float *glia_network_new_array(const glia_network *network, glia_arena *arena, gl
     return glia_allocate(arena, network->size, sizeof(float), error);
 }
 
-bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init init, double range,
-                             uint64_t seed, glia_error *error) {
-    network->parameters = glia_network_new_array(network, arena, error);
-    for (size_t i = 0; network->parameters && i < network->layer_count; i++) {
+static void start_layers(const glia_network *network, glia_init init, double range, uint64_t seed) {
+    for (size_t i = 0; i < network->layer_count; i++) {
         const glia_layer *layer = &network->layers[i];
         glia_start start = {init, range, glia_random_stream(seed, GLIA_STREAM_WEIGHTS, i)};
         if (layer->kind->initialise)
             layer->kind->initialise(layer, network->parameters, &start);
     }
+}
+
+bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init init, double range,
+                             uint64_t seed, glia_error *error) {
+    network->parameters = glia_network_new_array(network, arena, error);
+    if (network->parameters)
+        start_layers(network, init, range, seed);
     return network->parameters != NULL;
+}
+
+void glia_network_restart(const glia_network *network, glia_init init, double range,
+                          uint64_t seed) {
+    memset(network->parameters, 0, network->size * sizeof(float));
+    start_layers(network, init, range, seed);
 }
 
 bool glia_network_check_layer(const glia_network *network, size_t layer, glia_error *error) {

@@ -25,6 +25,7 @@ float *glia_network_new_array(const glia_network *network, glia_arena *arena, gl
 /* Allocates the parameters and gives them their start. */
 bool glia_network_initialise(glia_network *network, glia_arena *arena, glia_init init, double range,
                              uint64_t seed, glia_error *error);
+void glia_network_restart(const glia_network *network, glia_init init, double range, uint64_t seed);
 
 static inline const glia_layer *glia_network_output(const glia_network *network) {
     return &network->layers[network->layer_count - 1];

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/sink.h"
+#include "data/dataset.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -14,9 +15,11 @@ typedef struct csv_out {
 
 /* What a spreadsheet would run. Numbers and lone signs are safe, and are common labels. */
 static bool is_formula(const char *text) {
-    double value;
-    return text[0] && strchr("=+-@\t\r", text[0]) && text[1] &&
-           !(glia_parse_number(glia_span_of(text), &value) && isfinite(value));
+    if (!text[0] || !strchr("=+-@\t\r", text[0]) || !text[1])
+        return false;
+    const glia_quantity number = glia_read_quantity(glia_span_of(text), NULL);
+    return number.kind != GLIA_CELL_AMOUNT &&
+           !(number.kind == GLIA_CELL_NUMBER && isfinite(number.readings[0]));
 }
 
 /* One cell from a list of parts that ends with NULL. */
@@ -143,18 +146,51 @@ static void put_row(csv_out out, const glia_prediction_set *set, size_t row) {
     putc_unlocked('\n', out.stream);
 }
 
+typedef struct table {
+    const glia_prediction_set *set;
+    const glia_data *data; /* Or NULL. */
+} table;
+
+static void put_kept(csv_out out, const char *text) {
+    put_text(out, (const char *const[]){text, NULL});
+    putc_unlocked(',', out.stream);
+}
+
 static void put_table(FILE *stream, const void *subject) {
-    const glia_prediction_set *set = subject;
+    const table *all = subject;
+    const glia_kept kept = all->data ? all->data->kept : (glia_kept){0};
+    const char *text = kept.texts.bytes;
     const csv_out out = {stream, isatty(fileno(stream))};
     flockfile(stream);
-    put_header(out, set);
-    for (size_t row = 0; row < set->shown.rows && !ferror(stream); row++)
-        put_row(out, set, row);
+    for (size_t k = 0; k < kept.count; k++) {
+        const char *name = glia_data_view_of(all->data, kept.columns[k]).name;
+        const glia_number_text position = glia_format_number((double)kept.columns[k] + 1);
+        put_kept(out, name ? name : position.text);
+    }
+    put_header(out, all->set);
+    for (size_t row = 0; row < all->set->shown.rows && !ferror(stream); row++) {
+        for (size_t k = 0; k < kept.count; k++, text += strlen(text) + 1)
+            put_kept(out, text);
+        put_row(out, all->set, row);
+    }
     funlockfile(stream);
 }
 
 bool glia_predictions_save(const glia_predictions *predictions, const char *path,
                            glia_error *error) {
     return GLIA_GIVEN(predictions, error) && GLIA_GIVEN(path, error) &&
-           glia_write_file(path, put_table, glia_prediction_set_of(predictions), error);
+           glia_write_file(path, put_table, &(table){glia_prediction_set_of(predictions), NULL},
+                           error);
+}
+
+bool glia_predictions_save_with(const glia_predictions *predictions, const glia_data *data,
+                                const char *path, glia_error *error) {
+    if (!GLIA_GIVEN(predictions, error) || !GLIA_GIVEN(data, error) || !GLIA_GIVEN(path, error))
+        return false;
+    if (data->rows != predictions->rows)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "%s has %zu rows, but there are %zu predictions", data->name, data->rows,
+                         predictions->rows);
+    return glia_write_file(path, put_table, &(table){glia_prediction_set_of(predictions), data},
+                           error);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "data/decode.h"
+#include "data/named_row.h"
 #include "layers/map.h"
 
 struct glia_runner {
@@ -12,10 +13,27 @@ struct glia_runner {
     glia_engine engine;
     glia_engine alone; /* A single row takes no lock, so it never sees the pool. */
     glia_binding inputs;
+    glia_binding named; /* To `cells`. */
+    double *cells;
     glia_pass row;
     float *decoded;
     glia_batches batches; /* Made on first use. */
 };
+
+/* Named values are read as doubles, since a float cannot hold a time to the second. */
+static bool bind_named(glia_runner *runner, glia_error *error) {
+    const glia_side *side = &runner->model->schema.inputs;
+    if (side->names.count == 0)
+        return true;
+    runner->cells = glia_allocate(&runner->arena, side->columns, sizeof(double), error);
+    if (!runner->cells || !glia_bind_floats(&runner->named, &runner->arena, side, error))
+        return false;
+    for (glia_run *run = runner->named.runs; run < runner->named.runs + runner->named.run_count;
+         run++)
+        run->cells =
+            glia_cells_of(runner->cells + run->first_column, GLIA_DOUBLE, run->cells.columns);
+    return true;
+}
 
 glia_runner *glia_runner_new(const glia_model *model, glia_error *error) {
     glia_runner *runner = GLIA_GIVEN(model, error)
@@ -29,6 +47,7 @@ glia_runner *glia_runner_new(const glia_model *model, glia_error *error) {
         glia_allocate(arena, glia_schema_outputs(&model->schema), sizeof(float), error);
     if (!runner->decoded || !glia_engine_start(&runner->engine, arena, error) ||
         !glia_bind_floats(&runner->inputs, arena, &model->schema.inputs, error) ||
+        !bind_named(runner, error) ||
         !glia_pass_new(&runner->row, arena, &runner->alone, &model->network, 1, GLIA_PASS_PREDICTS,
                        error)) {
         glia_runner_free(runner);
@@ -74,6 +93,34 @@ const char *glia_runner_classify(glia_runner *runner, const float *inputs) {
     const size_t index = glia_decode_class(targets, targets->fields, run_network(runner, inputs));
     glia_float_mode_set(callers);
     return glia_dictionary_words(&targets->fields->categories)[index];
+}
+
+bool glia_runner_answer(glia_runner *runner, const glia_named_value *values, size_t count,
+                        glia_answer *answer, glia_error *error) {
+    if (!GLIA_GIVEN(runner, error) || !GLIA_GIVEN(values, error) || !GLIA_GIVEN(answer, error))
+        return false;
+    const glia_schema *schema = &runner->model->schema;
+    const glia_field *target = schema->targets.fields;
+    *answer = (glia_answer){.value = NAN, .probability = NAN, .outputs = runner->decoded};
+    if (!glia_read_named_row(schema, values, count, runner->cells, answer, error))
+        return false;
+    const glia_float_mode callers = glia_float_mode_enter();
+    glia_encode(&runner->alone, &runner->named, &(glia_rows){0}, &runner->row.input);
+    const float *outputs =
+        glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL)->data;
+    glia_decode_row(schema, outputs, runner->decoded);
+    if (schema->task == GLIA_CLASSIFICATION) {
+        const size_t index = glia_decode_class(&schema->targets, target, outputs);
+        answer->label = glia_dictionary_words(&target->categories)[index];
+        answer->probability =
+            glia_schema_has_probabilities(schema) ? (double)runner->decoded[index] : (double)NAN;
+    } else if (!schema->mirrors && !target->categories.count) {
+        answer->value = glia_decode_number(&schema->targets, target, outputs, 0);
+    }
+    glia_float_mode_set(callers);
+    return isfinite(runner->decoded[0]) ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA,
+                     "the row has a value so far from the training data that there is no answer");
 }
 
 double glia_runner_error(glia_runner *runner, const float *inputs) {

@@ -5,7 +5,13 @@
 #include "base/bounds.h"
 #include "layers/map.h"
 
-enum { LEAST_TEXT = 8, LEAST_FIELD = 5 * 8, SCALING_SIZE = 3 * 8, EPOCH_SIZE = 2 * 8 };
+enum {
+    LEAST_TEXT = 8,
+    LEAST_FIELD = 5 * 8,
+    SCALING_SIZE = 3 * 8,
+    EPOCH_SIZE = 2 * 8,
+    DATE_FIELD = 2
+};
 
 static const char *get_copy(glia_reader *reader, glia_arena *arena, glia_error *error) {
     const glia_span text = glia_get_text(reader);
@@ -16,7 +22,7 @@ static void put_field(glia_writer *writer, const glia_field *field) {
     glia_put_text(writer, field->name);
     glia_put_size(writer, field->source);
     glia_put_size(writer, field->columns);
-    glia_put_size(writer, field->numbered);
+    glia_put_size(writer, field->is_date ? DATE_FIELD : field->numbered);
     glia_put_size(writer, field->categories.count);
     for (size_t k = 0; k < field->categories.count; k++)
         glia_put_text(writer, glia_dictionary_words(&field->categories)[k]);
@@ -29,7 +35,9 @@ static bool get_field(glia_reader *reader, glia_side *side, glia_arena *arena, g
     glia_field *field = glia_side_add(side, arena, name, source, columns, error);
     if (!field)
         return false;
-    field->numbered = glia_get_size(reader, 1);
+    const size_t kind = glia_get_size(reader, DATE_FIELD);
+    field->numbered = kind == 1;
+    field->is_date = kind == DATE_FIELD;
     const size_t count = glia_get_count(reader, LEAST_TEXT);
     for (size_t k = 0, index; k < count; k++)
         if (!glia_dictionary_add(&field->categories, glia_get_text(reader), &index, error) ||
@@ -87,6 +95,9 @@ static void put_schema(glia_writer *writer, const glia_model *model) {
     glia_put_size(writer, schema->task);
     glia_put_size(writer, schema->mirrors);
     glia_put_size(writer, schema->first_index);
+    glia_put_size(writer, schema->notation.decimal);
+    glia_put_size(writer, schema->notation.dates);
+    glia_put_double(writer, schema->targets.threshold);
     if (!schema->mirrors)
         put_side(writer, &schema->targets);
 }
@@ -106,10 +117,14 @@ static bool are_targets_sound(const glia_schema *schema) {
 static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model,
                         glia_error *error) {
     glia_schema *schema = &model->schema;
+    double threshold = 0;
     if (version >= 2) {
         schema->task = (glia_task)glia_get_size(reader, GLIA_ONE_CLASS);
         schema->mirrors = glia_get_size(reader, 1);
         schema->first_index = (glia_first_index)glia_get_size(reader, GLIA_FROM_ONE);
+        schema->notation.decimal = (glia_decimal)glia_get_size(reader, GLIA_DECIMAL_COMMA);
+        schema->notation.dates = (glia_date_order)glia_get_size(reader, GLIA_MONTH_FIRST);
+        threshold = get_finite(reader);
     }
     if (schema->mirrors)
         schema->targets = schema->inputs;
@@ -117,7 +132,10 @@ static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model
         return false;
     if (version < 2)
         schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
-    return glia_expect(reader, are_targets_sound(schema));
+    schema->targets.threshold = threshold;
+    return glia_expect(reader, are_targets_sound(schema) && threshold >= 0 && threshold < 1 &&
+                                   (threshold == 0 || (schema->targets.categories == 2 &&
+                                                       schema->targets.columns == 1)));
 }
 
 static bool get_schema(glia_reader *reader, uint64_t version, glia_model *model,

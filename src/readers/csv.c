@@ -1,19 +1,20 @@
 /* CSV. A first pass reads every cell as a number and counts those that are not. A second, only if
- * some column proves to be text, collects its words. */
+ * some column proves to be text or to have another notation, collects its words or reads it again.
+ */
+#include "data/missing.h"
+#include "readers/csv_layout.h"
 #include "readers/csv_lines.h"
-#include "readers/csv_tokens.h"
-#include "readers/missing.h"
 
 #include "base/error.h"
 
-#include <iconv.h>
 #include <string.h>
 
 typedef struct csv_table {
     glia_reading *reading;
+    glia_csv_layout layout;
     glia_csv_cursor start;
     glia_csv_record record;
-    size_t width, first_line;
+    size_t width, named, first_line;
     glia_csv_column *columns;
     glia_heading *headings;
     glia_buffer cells; /* double[lines][width], the first line included. */
@@ -21,50 +22,28 @@ typedef struct csv_table {
     glia_buffer room;
 } csv_table;
 
-static bool convert_encoding(glia_source *source, const char *encoding, glia_error *error) {
-    enum { MOST_GROWTH = 4 };
-    glia_buffer utf8 = {.arena = source->content.arena};
-    if (!glia_buffer_reserve(&utf8, glia_times(source->content.size, MOST_GROWTH), error))
+static bool find_table(csv_table *table, glia_error *error) {
+    glia_span text;
+    if (!glia_load_text(table->reading, &text, error) ||
+        !glia_csv_find_layout(
+            &table->layout,
+            (glia_csv_cursor){.at = text.start, .end = text.start + text.length, .line = 1},
+            table->reading, error))
         return false;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                         "--encoding \"%.60s\" is unknown; `iconv -l` lists the names", encoding);
-    char *in = source->content.bytes;
-    char *out = utf8.bytes;
-    size_t in_left = source->content.size;
-    size_t out_left = utf8.capacity;
-    (void)iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-    if (in_left > 0)
-        return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s: byte %zu is not %.60s; check --encoding",
-                         source->name, source->content.size - in_left + 1, encoding);
-    utf8.size = utf8.capacity - out_left;
-    glia_buffer_release(&source->content);
-    source->content = utf8;
-    source->can_rewind = false;
+    table->start = table->layout.start;
+    if (!table->reading->is_target)
+        table->reading->data->separator = table->start.separator;
     return true;
 }
 
-static bool load_text(csv_table *table, glia_error *error) {
-    glia_source *source = &table->reading->source;
-    const char *encoding = table->reading->options->encoding;
-    if (!glia_source_fill(source, SIZE_MAX, error) ||
-        (encoding && !convert_encoding(source, encoding, error)) ||
-        !glia_buffer_append(&source->content, "\n", 1, error))
+/* Either the header or the rows may have separators at their ends that the others lack. */
+static bool fits(csv_table *table) {
+    glia_csv_record *record = &table->record;
+    if (record->count != table->layout.body_width || record->filled > table->width ||
+        record->count < table->named)
         return false;
-    const glia_span text = {source->content.bytes, source->content.size - 1};
-    const size_t valid = glia_utf8_length(text);
-    if (valid < text.length)
-        return GLIA_FAIL(
-            error, GLIA_ERROR_FORMAT,
-            "%s: line %zu is not UTF-8 text; name the file's encoding with --encoding, "
-            "such as windows-1252 or utf-16",
-            source->name, glia_csv_line_of(text.start, valid));
-    const size_t mark = glia_source_starts_with(source, "\xef\xbb\xbf", 3) ? 3 : 0;
-    table->start =
-        (glia_csv_cursor){.at = text.start + mark, .end = text.start + text.length, .line = 1};
-    glia_csv_choose_separator(&table->start);
+    for (; record->count < table->width; record->count++)
+        record->cells[record->count] = (glia_csv_cell){.text.start = ""};
     return true;
 }
 
@@ -75,15 +54,16 @@ static bool next_record(csv_table *table, glia_csv_cursor *cursor, glia_error *e
         glia_error_locate(error, "%s", name);
         return false;
     }
-    if (record->count == 0 || table->width == 0 || record->count == table->width)
+    if (record->count == 0 || table->width == 0 || record->count == table->width || fits(table))
         return true;
-    const char *remedy = "put quotes round a cell with a separator";
+    const char *remedy = "put quotes round a cell with a separator, or give --separator";
     if (record->count < table->width)
-        remedy = "complete the row, or remove it";
+        remedy = "complete the row or remove it, or if it ends the file give --footer-lines";
     else if (table->lines == 1 && record->count == table->width + 1 && table->width > 1)
         remedy = "name every column, row names too, and put quotes round a cell with a separator";
     else if (table->lines <= 5)
-        remedy = "remove any title above the header, or put quotes round a cell with a separator";
+        remedy = "give --title-lines for a title, or --separator, or put quotes round a cell with "
+                 "a separator";
     return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
                      "%s: line %zu has %zu field%s, but line %zu has %zu; %s", name, record->line,
                      record->count, glia_plural(record->count), table->first_line, table->width,
@@ -100,6 +80,7 @@ static bool measure(csv_table *table, glia_error *error) {
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is empty", reading->source.name);
     const size_t width = table->width = table->record.capacity = table->record.count;
     table->first_line = table->record.line;
+    table->named = table->record.filled;
     table->record.skipped = 0;
     /* Rows that must line up with predictions, or with labels, count even if they are empty. */
     if (reading->options->schema || reading->options->labels)
@@ -116,34 +97,64 @@ static double *line_cells(const csv_table *table, size_t line) {
     return (double *)(void *)table->cells.bytes + line * table->width;
 }
 
+/* Most cells of most files are such, and after the first few they show nothing new. */
+static inline bool count_short(glia_csv_column *column, const glia_csv_cell *cell) {
+    const glia_short_number number = cell->number;
+    if (!cell->is_short || column->counts[GLIA_CELL_NUMBER] == 0)
+        return false;
+    const bool is_doubtful =
+        number.decimals == 3 && number.whole_digits <= 3 && fabs(number.value) >= 1;
+    if (number.decimals > 0 && !(is_doubtful ? column->marks.doubt : column->marks.only[0]).line)
+        return false;
+    column->has_short_whole |= number.decimals == 0 && number.whole_digits <= 3;
+    column->counts[GLIA_CELL_NUMBER]++;
+    return true;
+}
+
+/* A column that is plainly text needs no more looking at than its first word got. */
+static glia_quantity read_cell(const csv_table *table, const glia_csv_column *column,
+                               glia_span text) {
+    const char *missing = table->reading->data->missing;
+    if (column->counts[GLIA_CELL_WORD] > 1000 && glia_csv_quantities(column) == 0 && !missing)
+        return (glia_quantity){GLIA_CELL_WORD, {NAN, NAN}, 0};
+    return glia_read_quantity(text, missing);
+}
+
 static void read_line(csv_table *table, double *values) {
+    const bool is_plain = !table->reading->data->missing;
     for (size_t i = 0; i < table->width; i++) {
-        const glia_witness cell = {table->record.cells[i].text, table->record.line};
+        const glia_csv_cell *cell = &table->record.cells[i];
         glia_csv_column *column = &table->columns[i];
-        const glia_cell_kind kind =
-            glia_csv_classify(cell.text, table->reading->data->missing, &values[i]);
+        if (is_plain && count_short(column, cell)) {
+            values[i] = cell->number.value;
+            continue;
+        }
+        const glia_quantity found = read_cell(table, column, cell->text);
+        values[i] = found.readings[isnan(found.readings[0]) != 0];
         if (table->lines > 0) {
-            glia_csv_count(column, kind, values[i], cell);
-            if (kind == GLIA_CELL_NUMBER && table->start.separator != ',')
-                glia_csv_count_dots(column, values[i], cell);
+            glia_csv_count(column, &found, (glia_witness){cell->text, table->record.line});
         } else {
-            column->top = cell.text;
-            column->top_kind = kind;
+            column->top = cell->text;
+            column->top_kind = found.kind;
         }
     }
 }
 
-static bool is_text(const glia_csv_column *column) {
-    return column->words > 0 || column->wanted >= GLIA_WANT_TEXT;
+/* The first pass took a cell's first reading, or its only one. */
+static bool needs_rereading(const glia_csv_column *column) {
+    return glia_csv_is_text(column) ||
+           (column->reading == 1 && (column->marks.doubt.line || column->order.doubt.line));
 }
 
-/* Whether the cells' text is needed again, for their words or for a message. */
+/* Whether the cells' text may be needed again, for their words or for a message. */
 static bool needs_text(const csv_table *table) {
     for (const glia_csv_column *column = table->columns; column < table->columns + table->width;
          column++)
-        if (is_text(column) || column->infinity.line || (column->grouped.line && !column->decimals))
+        if (glia_csv_is_text(column) || column->infinity.line ||
+            glia_csv_quantities(column) > column->counts[GLIA_CELL_NUMBER] ||
+            (column->marks.doubt.line && !column->marks.only[0].line))
             return true;
-    return false;
+    return table->reading->options->keep || table->reading->options->decimal == GLIA_DECIMAL_COMMA;
 }
 
 /* A large table of numbers takes the place of its text as it is read, and not twice the memory. */
@@ -189,20 +200,20 @@ static bool read_names(csv_table *table, glia_error *error) {
                 glia_copy_text(&table->reading->data->arena, name.start, name.length, error);
         if (!table->headings[i].name)
             return false;
-        untitled += name.length == 0 && table->columns[i].words > 0;
+        untitled += name.length == 0 && table->columns[i].counts[GLIA_CELL_WORD] > 0;
     }
     return untitled * 2 <= table->width ||
            GLIA_FAIL(error, GLIA_ERROR_FORMAT,
-                     "%s: line %zu leaves most columns without a name; remove any title above the "
-                     "header",
+                     "%s: line %zu leaves most columns without a name; for a title above the "
+                     "header give --title-lines",
                      table->reading->source.name, table->first_line);
 }
 
 static void count_first_line(csv_table *table) {
     for (size_t i = 0; i < table->width; i++) {
         glia_csv_column *column = &table->columns[i];
-        glia_csv_count(column, column->top_kind, line_cells(table, 0)[i],
-                       (glia_witness){column->top, table->first_line});
+        const glia_quantity found = glia_read_quantity(column->top, table->reading->data->missing);
+        glia_csv_count(column, &found, (glia_witness){column->top, table->first_line});
     }
     if (table->reading->options->header == GLIA_SWITCH_AUTO && !table->reading->is_target)
         glia_note(table->reading->scratch.context,
@@ -218,74 +229,135 @@ static void drop_totals(csv_table *table, size_t first) {
               table->reading->source.name, table->last_line);
     table->lines--;
     for (size_t i = 0; i < table->width; i++)
-        if (table->columns[i].word.line == table->last_line)
-            table->columns[i].words = 0;
+        if (table->columns[i].firsts[GLIA_CELL_WORD].line == table->last_line)
+            table->columns[i].counts[GLIA_CELL_WORD] = 0;
 }
 
 static bool read_word(csv_table *table, size_t column, double *value, glia_error *error) {
     const char *missing = table->reading->data->missing;
     const glia_span word =
         glia_span_trim(glia_csv_text(table->record.cells[column], &table->room, error));
-    if (!word.start)
-        return false;
-    const bool is_word_anyway = table->columns[column].wanted == GLIA_WANT_EVERY_WORD &&
-                                glia_is_usually_missing(word) && !glia_lists_word(missing, word);
-    return (glia_csv_classify(word, missing, value) == GLIA_CELL_MISSING && !is_word_anyway) ||
-           glia_heading_add_word(&table->headings[column], word, value, error);
+    const bool is_missing =
+        glia_is_usually_missing(word)
+            ? table->columns[column].wanted != GLIA_WANT_EVERY_WORD ||
+                  glia_lists_word(missing, word)
+            : missing && glia_read_quantity(word, missing).kind == GLIA_CELL_MISSING;
+    *value = NAN;
+    return word.start &&
+           (is_missing || glia_heading_add_word(&table->headings[column], word, value, error));
 }
 
-static bool read_words(csv_table *table, size_t first, glia_error *error) {
-    bool any = false;
-    for (size_t i = 0; i < table->width; i++)
-        any |= is_text(&table->columns[i]);
-    glia_csv_cursor cursor = table->start;
-    for (size_t line = 0; any && line < table->lines; line++) {
-        if (!next_record(table, &cursor, error))
+static bool reread_line(csv_table *table, double *values, glia_error *error) {
+    glia_data *data = table->reading->data;
+    for (size_t i = 0; i < table->width; i++) {
+        const glia_csv_column *column = &table->columns[i];
+        if (glia_csv_is_text(column) && !read_word(table, i, values + i, error))
             return false;
-        for (size_t i = 0; line >= first && i < table->width; i++)
-            if (is_text(&table->columns[i]) &&
-                !read_word(table, i, line_cells(table, line) + i, error))
-                return false;
+        if (!glia_csv_is_text(column) && needs_rereading(column))
+            values[i] = glia_read_quantity(table->record.cells[i].text, data->missing).readings[1];
+    }
+    for (size_t k = 0; !table->reading->is_target && k < data->kept.count; k++) {
+        const glia_span text =
+            glia_csv_text(table->record.cells[data->kept.columns[k]], &table->room, error);
+        if (!text.start || !glia_kept_add(data, text, error))
+            return false;
     }
     return true;
 }
 
-static bool judge_columns(csv_table *table, glia_error *error) {
+static bool reread(csv_table *table, size_t first, glia_error *error) {
+    const char *keep = table->reading->is_target ? NULL : table->reading->options->keep;
+    bool any = keep != NULL;
     for (size_t i = 0; i < table->width; i++)
-        if (!glia_csv_judge(table->reading, &table->columns[i], i, &table->headings[i], error))
+        any |= needs_rereading(&table->columns[i]);
+    glia_csv_cursor cursor = table->start;
+    if (keep && !glia_kept_choose(table->reading->data, keep, error))
+        return false;
+    for (size_t line = 0; any && line < table->lines; line++)
+        if (!next_record(table, &cursor, error) ||
+            (line >= first && !reread_line(table, line_cells(table, line), error)))
             return false;
     return true;
+}
+
+/* Eight digits are a date only where the name or the model says so, and all of them can be. */
+static void read_digit_dates(const csv_table *table, size_t first, size_t i) {
+    glia_heading *heading = &table->headings[i];
+    const glia_csv_column *column = &table->columns[i];
+    const char *name = heading->name ? heading->name : "";
+    bool is_date =
+        !glia_csv_is_text(column) && column->counts[GLIA_CELL_NUMBER] > 0 &&
+        (column->wanted == GLIA_WANT_EITHER ? strcasestr(name, "dat") || strcasestr(name, "day")
+                                            : column->wanted == GLIA_WANT_DATES);
+    for (size_t line = first; is_date && line < table->lines; line++)
+        is_date = isnan(line_cells(table, line)[i]) ||
+                  !isnan(glia_days_of_digits(line_cells(table, line)[i]));
+    for (size_t line = first; is_date && line < table->lines; line++)
+        line_cells(table, line)[i] = glia_days_of_digits(line_cells(table, line)[i]);
+    heading->is_date |= is_date;
+}
+
+static bool judge_columns(csv_table *table, size_t first, glia_error *error) {
+    for (size_t i = 0; i < table->width; i++) {
+        read_digit_dates(table, first, i);
+        if (!glia_csv_judge(table->reading, &table->columns[i], i, &table->headings[i], error))
+            return false;
+    }
+    return true;
+}
+
+static void note_skipped(const csv_table *table) {
+    const glia_reading *reading = table->reading;
+    const size_t counts[] = {table->layout.title_lines, table->layout.unit_lines,
+                             table->layout.footer_lines, table->record.skipped};
+    static const char *const places[] = {"above the header (--title-lines)",
+                                         "of units below the header (--unit-lines)",
+                                         "below the table (--footer-lines)", "of empty cells"};
+    for (size_t i = 0; i < GLIA_COUNT(counts); i++)
+        if (counts[i] > 0)
+            glia_note(reading->scratch.context, "%s: skipping %zu line%s %s", reading->source.name,
+                      counts[i], glia_plural(counts[i]), places[i]);
+}
+
+/* What was taken for a title above rows without names may as well be their header. */
+static bool find_header(const csv_table *table, bool *has_header, glia_error *error) {
+    const glia_reading *reading = table->reading;
+    const glia_switch header =
+        glia_csv_has_header(reading, table->columns, table->width, table->lines - 1);
+    *has_header = header == GLIA_YES;
+    if (table->layout.has_guessed_titles && !*has_header)
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                         "%s: the lines before line %zu do not fit the rest; if they are a title, "
+                         "give --title-lines",
+                         reading->source.name, table->first_line);
+    return header != GLIA_SWITCH_AUTO ||
+           GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                     "%s: line %zu could be names or data; say which with --header yes or no",
+                     reading->source.name, table->first_line);
 }
 
 bool glia_read_csv(glia_reading *reading, glia_error *error) {
     csv_table table = {
         .reading = reading, .cells.arena = &reading->data->arena, .room.arena = &reading->scratch};
-    if (!load_text(&table, error) || !measure(&table, error) || !read_numbers(&table, error) ||
-        !recall_text(&table, error))
+    bool has_header;
+    if (!find_table(&table, error) || !measure(&table, error) || !read_numbers(&table, error) ||
+        !recall_text(&table, error) || !find_header(&table, &has_header, error))
         return false;
-    if (table.record.skipped > 0)
-        glia_note(reading->scratch.context, "%s: skipping %zu row%s of empty cells",
-                  reading->source.name, table.record.skipped, glia_plural(table.record.skipped));
-    const glia_switch header =
-        glia_csv_has_header(reading, table.columns, table.width, table.lines - 1);
-    if (header == GLIA_SWITCH_AUTO)
-        return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
-                         "%s: line %zu could be names or data; say which with --header yes or no",
-                         reading->source.name, table.first_line);
-    const bool has_header = header == GLIA_YES;
+    note_skipped(&table);
     if (!has_header)
         count_first_line(&table);
-    if (!reading->options->labels)
+    if (!reading->options->labels && reading->options->footer_lines == GLIA_AUTO)
         drop_totals(&table, has_header);
     const glia_data_block block = {
         .cells = glia_cells_of(line_cells(&table, has_header), GLIA_DOUBLE, table.width),
         .headings = table.headings,
         .is_target = reading->is_target};
-    const bool ok = (!has_header || read_names(&table, error)) &&
-                    glia_data_add(reading->data, block, table.lines - has_header, error) &&
-                    glia_csv_want(reading, table.columns, table.width, error) &&
-                    recall_text(&table, error) && read_words(&table, has_header, error) &&
-                    judge_columns(&table, error);
+    const bool ok =
+        (!has_header || read_names(&table, error)) &&
+        glia_data_add(reading->data, block, table.lines - has_header, error) &&
+        glia_csv_want(reading, table.columns, table.width, error) && recall_text(&table, error) &&
+        glia_csv_choose_readings(reading, table.columns, table.headings, table.width, error) &&
+        reread(&table, has_header, error) && judge_columns(&table, has_header, error);
     glia_buffer_release(&reading->source.content);
     return ok;
 }

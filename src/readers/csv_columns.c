@@ -2,46 +2,47 @@
 
 #include "base/number.h"
 #include "data/match.h"
+#include "data/missing.h"
 #include "data/roles.h"
-#include "readers/missing.h"
 
 #include <string.h>
 
-glia_cell_kind glia_csv_classify(glia_span text, const char *missing, double *value) {
-    text = glia_span_trim(text);
-    const bool is_number = glia_parse_number(text, value);
-    if (is_number && !(missing && glia_lists_number(missing, *value, false)))
-        return GLIA_CELL_NUMBER;
-    *value = NAN;
-    return is_number || glia_is_usually_missing(text) || glia_lists_word(missing, text)
-               ? GLIA_CELL_MISSING
-               : GLIA_CELL_WORD;
+static void keep_first(glia_witness *witness, glia_witness cell) {
+    if (witness->line == 0)
+        *witness = cell;
 }
 
-void glia_csv_count(glia_csv_column *column, glia_cell_kind kind, double value, glia_witness cell) {
-    if (kind == GLIA_CELL_NUMBER) {
-        column->numbers++;
-        if (isinf(value) && column->infinity.line == 0)
-            column->infinity = cell;
-    } else if (kind == GLIA_CELL_WORD) {
-        if (column->words++ == 0)
-            column->word = cell;
+static void count_unit(glia_csv_column *column, size_t unit, glia_witness cell) {
+    column->unit = column->unit ? column->unit : unit;
+    column->united++;
+    if (unit != column->unit)
+        keep_first(&column->other_unit, cell);
+}
+
+void glia_csv_count(glia_csv_column *column, const glia_quantity *found, glia_witness cell) {
+    glia_evidence *evidence = found->kind == GLIA_CELL_DATE ? &column->order : &column->marks;
+    const double *readings = found->readings;
+    column->counts[found->kind]++;
+    keep_first(&column->firsts[found->kind], cell);
+    if (found->kind != GLIA_CELL_NUMBER && found->kind != GLIA_CELL_MISSING)
         column->top_repeats += glia_span_equals(cell.text, column->top);
-    }
-}
-
-void glia_csv_count_dots(glia_csv_column *column, double value, glia_witness cell) {
-    const char *dot = memchr(cell.text.start, '.', cell.text.length);
-    const bool is_short = fabs(value) < 1000;
-    if (!dot && is_short)
-        column->ungrouped++;
-    else if (!dot || !is_short || fabs(value) < 1 || dot + 4 != cell.text.start + cell.text.length)
-        column->decimals++;
-    else if (column->grouped.line == 0)
-        column->grouped = cell;
+    if (found->kind == GLIA_CELL_WORD || found->kind == GLIA_CELL_MISSING)
+        return;
+    if (found->unit)
+        count_unit(column, found->unit, cell);
+    if (isinf(readings[0]))
+        keep_first(&column->infinity, cell);
+    else if (isnan(readings[0]) || isnan(readings[1]))
+        keep_first(&evidence->only[isnan(readings[0]) != 0], cell);
+    else if (readings[0] != readings[1])
+        keep_first(&evidence->doubt, cell);
+    else
+        column->has_short_whole |= fabs(readings[0]) < 1000;
 }
 
 static glia_wanted wanted_by(const glia_field *field) {
+    if (field->is_date)
+        return GLIA_WANT_DATES;
     if (field->categories.count == 0 || field->numbered)
         return GLIA_WANT_NUMBERS;
     return glia_has_usually_missing(&field->categories) ? GLIA_WANT_EVERY_WORD : GLIA_WANT_TEXT;
@@ -84,32 +85,9 @@ bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count
     return true;
 }
 
-/* "1,5", "1 000", "$3.50", "12%", "(40)": a number dressed in a way that is not read. */
-static bool is_dressed_number(glia_span text) {
-    static const char *const marks[] = {",", " ", "'", "%", "$",      "(",      ")",
-                                        "€", "£", "¥", "−", "\u00a0", "\u202f", "’"};
-    size_t digits = 0;
-    size_t dressing = 0;
-    for (size_t at = 0; at < text.length;) {
-        const char c = text.start[at];
-        size_t length = glia_is_digit(c) || c == '.' || (digits == 0 && (c == '-' || c == '+')) ||
-                        (digits > 0 && (c == 'e' || c == 'E'));
-        length += length && (c == 'e' || c == 'E') && strchr("+-", text.start[at + 1]);
-        digits += glia_is_digit(c);
-        for (size_t i = 0; length == 0 && i < GLIA_COUNT(marks); i++) {
-            length = strncmp(text.start + at, marks[i], strlen(marks[i])) ? 0 : strlen(marks[i]);
-            dressing += length > 0;
-        }
-        if (length == 0)
-            return false;
-        at += length;
-    }
-    return digits > 0 && dressing > 0;
-}
-
 typedef struct word_census {
-    size_t numbers, dressed, others; /* Distinct ones. */
-    size_t measured;                 /* Those that are a number and one same unit, as in "116 g". */
+    size_t quantities, others; /* Distinct ones. */
+    size_t measured;           /* Those that are a number and one same unit, as in "116 g". */
 } word_census;
 
 static const char *after_number(const char *word) {
@@ -117,17 +95,14 @@ static const char *after_number(const char *word) {
 }
 
 static word_census take_census(const glia_dictionary *words) {
-    word_census census = {0, 0, 0, 0};
+    word_census census = {0, 0, 0};
     const char *unit = NULL;
     for (size_t i = 0; i < words->count; i++) {
         const glia_span word = glia_span_of(glia_dictionary_words(words)[i]);
-        double value;
-        if (glia_parse_number(word, &value))
-            census.numbers++;
-        else if (is_dressed_number(word))
-            census.dressed++;
-        else
+        if (glia_read_quantity(word, NULL).kind == GLIA_CELL_WORD)
             census.others++;
+        else
+            census.quantities++;
         const char *rest = after_number(word.start);
         if (rest > word.start && *rest) {
             unit = unit ? unit : rest;
@@ -138,47 +113,59 @@ static word_census take_census(const glia_dictionary *words) {
 }
 
 /* Tells "3.1, 2.7, oops, 4.4" from true categories such as "2, 3, 4, more". */
-static bool has_stray_words(const glia_csv_column *column, word_census census) {
-    if (column->numbers > column->words &&
-        (column->words == 1 || column->words * 9 <= column->numbers))
-        return true;
-    return census.numbers > 10 &&
-           census.others + census.dressed <= glia_max(5, census.numbers / 10);
+static bool has_strays(size_t usual, size_t strays, word_census census) {
+    return (usual > strays && (strays == 1 || strays * 9 <= usual)) ||
+           (census.quantities > 10 && census.others <= glia_max(5, census.quantities / 10));
 }
 
-static const char *diagnose_numbers(const glia_csv_column *column, glia_witness *cell) {
-    *cell = column->infinity.line ? column->infinity : column->grouped;
-    if (column->infinity.line)
-        return "is infinite; correct it, or list it in --missing";
-    if (column->grouped.line && column->ungrouped > 0 && column->decimals == 0)
-        return "could have a thousands mark or a decimal point; save the column without thousands "
-               "marks, or the file with commas between its columns";
-    return NULL;
-}
-
-static const char *diagnose_words(const glia_csv_column *column, const glia_heading *heading) {
+static const char *diagnose(const glia_csv_column *column, const glia_heading *heading,
+                            glia_witness *cell) {
+    const size_t *counts = column->counts;
     const word_census census = take_census(&heading->words);
-    if (census.dressed > census.others ||
-        (census.measured > 10 && 2 * census.measured > census.others))
-        return "is not a plain number; save numbers with a decimal point and without thousands "
-               "marks or units, or list the column in --text or --ignore";
-    if (column->wanted == GLIA_WANT_NUMBERS)
-        return "is not a number, which the model needs here; correct it, or list it in --missing";
-    if (has_stray_words(column, census))
-        return "is not a number, as the rest of the column is; correct it, list it in --missing, "
-               "or list the column in --text or --ignore";
-    return NULL;
+    const bool of_dates = column->wanted == GLIA_WANT_EITHER
+                              ? counts[GLIA_CELL_DATE] > glia_csv_numbers(column)
+                              : column->wanted == GLIA_WANT_DATES;
+    const size_t usual = of_dates ? counts[GLIA_CELL_DATE] : glia_csv_numbers(column);
+    const glia_cell_kind odd_number =
+        counts[GLIA_CELL_NUMBER] ? GLIA_CELL_NUMBER : GLIA_CELL_AMOUNT;
+    *cell = column->firsts[counts[GLIA_CELL_WORD] ? GLIA_CELL_WORD
+                           : of_dates             ? odd_number
+                                                  : GLIA_CELL_DATE];
+    if (census.measured > 10 && 2 * census.measured > census.others &&
+        census.others > census.quantities)
+        return "is not a plain number; save numbers without their units, or list the column in "
+               "--text or --ignore";
+    if (column->wanted != GLIA_WANT_EITHER)
+        return of_dates ? "is not a date, which the model needs here; correct it, or list it in "
+                          "--missing"
+                        : "is not a number, which the model needs here; correct it, or list it in "
+                          "--missing";
+    if (!has_strays(usual, counts[GLIA_CELL_WORD] + glia_csv_quantities(column) - usual, census))
+        return NULL;
+    return of_dates ? "is not a date, as the rest of the column is; correct it, list it in "
+                      "--missing, or list the column in --text or --ignore"
+                    : "is not a number, as the rest of the column is; correct it, list it in "
+                      "--missing, or list the column in --text or --ignore";
+}
+
+bool glia_csv_blame(const glia_reading *reading, glia_heading *heading, size_t index,
+                    glia_witness cell, const char *diagnosis, glia_error *error) {
+    return heading->problem ||
+           glia_heading_set_problem(
+               heading, error, "%s: line %zu, %s: \"%.*s\" %s", reading->source.name, cell.line,
+               glia_label_column(heading->name, index).text, GLIA_QUOTE(cell.text), diagnosis);
 }
 
 bool glia_csv_judge(glia_reading *reading, const glia_csv_column *column, size_t index,
                     glia_heading *heading, glia_error *error) {
-    if (column->wanted >= GLIA_WANT_TEXT)
-        return true;
-    glia_witness cell = column->word;
-    const char *diagnosis =
-        column->words ? diagnose_words(column, heading) : diagnose_numbers(column, &cell);
-    return !diagnosis || glia_heading_set_problem(heading, error, "%s: line %zu, %s: \"%.*s\" %s",
-                                                  reading->source.name, cell.line,
-                                                  glia_label_column(heading->name, index).text,
-                                                  GLIA_QUOTE(cell.text), diagnosis);
+    glia_witness cell;
+    const char *diagnosis = glia_csv_is_text(column) && column->wanted < GLIA_WANT_TEXT
+                                ? diagnose(column, heading, &cell)
+                                : NULL;
+    if (column->wanted == GLIA_WANT_DATES && !heading->is_date && !diagnosis &&
+        glia_csv_numbers(column) > 0)
+        return glia_heading_set_problem(
+            heading, error, "%s: %s holds numbers, but the model needs dates there",
+            reading->source.name, glia_label_column(heading->name, index).text);
+    return !diagnosis || glia_csv_blame(reading, heading, index, cell, diagnosis, error);
 }

@@ -4,7 +4,10 @@
 #include "data/schema.h"
 
 static bool has_unique_top(const glia_csv_column *column) {
-    return column->top_kind == GLIA_CELL_WORD && column->top_repeats == 0;
+    const bool is_date_over_others = column->top_kind == GLIA_CELL_DATE &&
+                                     column->counts[GLIA_CELL_DATE] == 0 &&
+                                     glia_csv_numbers(column) > 0;
+    return (column->top_kind == GLIA_CELL_WORD || is_date_over_others) && column->top_repeats == 0;
 }
 
 /* pandas names nameless columns 0, 1, 2, ..., and any that were added follow them. */
@@ -57,9 +60,9 @@ static glia_switch compare_with_rest(const glia_csv_column *columns, size_t coun
     size_t recurring = 0;
     size_t unique = 0;
     for (const glia_csv_column *column = columns; column < columns + count; column++) {
-        if (has_unique_top(column) && column->numbers > column->words)
+        if (has_unique_top(column) && glia_csv_quantities(column) > column->counts[GLIA_CELL_WORD])
             return GLIA_YES;
-        numbers += column->top_kind == GLIA_CELL_NUMBER;
+        numbers += column->top_kind != GLIA_CELL_MISSING && column->top_kind != GLIA_CELL_WORD;
         recurring += column->top_repeats > 0;
         unique += has_unique_top(column);
     }

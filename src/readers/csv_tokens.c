@@ -6,11 +6,12 @@
 #include <string.h>
 
 static bool ends_cell(const glia_csv_cursor *cursor, char c) {
-    return c == cursor->separator || c == '\n' || c == '\r';
+    return c == cursor->separator || c == '\n' || c == '\r' ||
+           (c == '\t' && cursor->separator == ' ');
 }
 
 static void skip_padding(glia_csv_cursor *cursor) {
-    while ((*cursor->at == ' ' || *cursor->at == '\t') && *cursor->at != cursor->separator)
+    while ((*cursor->at == ' ' || *cursor->at == '\t') && !ends_cell(cursor, *cursor->at))
         cursor->at++;
 }
 
@@ -19,6 +20,11 @@ size_t glia_csv_line_of(const char *text, size_t offset) {
     for (size_t i = 0; i < offset; i++)
         line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
     return line;
+}
+
+static void skip_blanks(glia_csv_cursor *cursor) {
+    while (*cursor->at == ' ' || *cursor->at == '\t')
+        cursor->at++;
 }
 
 static bool read_quoted(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
@@ -41,9 +47,9 @@ static bool read_quoted(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error
     return true;
 }
 
-static bool read_cell(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
+static bool read_text(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
     skip_padding(cursor);
-    *cell = (glia_csv_cell){{cursor->at, 0}, false};
+    *cell = (glia_csv_cell){.text.start = cursor->at};
     if (*cursor->at == '"')
         return read_quoted(cursor, cell, error);
     const char *at = cursor->at;
@@ -62,35 +68,69 @@ static void skip_line_end(glia_csv_cursor *cursor) {
     cursor->line++;
 }
 
-static bool read_record(glia_csv_cursor *cursor, glia_csv_record *record, bool *is_empty,
-                        glia_error *error) {
+void glia_csv_skip_line(glia_csv_cursor *cursor) {
+    cursor->at += strcspn(cursor->at, "\r\n");
+    skip_line_end(cursor);
+}
+
+static inline bool read_cell(glia_csv_cursor *cursor, glia_csv_cell *cell, glia_error *error) {
+    const char *end = glia_scan_short_number(cursor->at, &cell->number);
+    if (end && ends_cell(cursor, *end)) {
+        cell->text = (glia_span){cursor->at, (size_t)(end - cursor->at)};
+        cell->has_doubled_quotes = false;
+        cell->is_short = true;
+        cursor->at = end;
+        return true;
+    }
+    return read_text(cursor, cell, error) &&
+           (cell->text.length <= GLIA_MAX_CELL_BYTES ||
+            GLIA_FAIL(error, GLIA_ERROR_LIMIT, "line %zu: a cell is over %d bytes long",
+                      cursor->line, GLIA_MAX_CELL_BYTES));
+}
+
+static bool pass_separator(glia_csv_cursor *cursor) {
+    if (cursor->separator == ' ') {
+        skip_blanks(cursor);
+        return *cursor->at != '\n' && *cursor->at != '\r';
+    }
+    if (*cursor->at != cursor->separator)
+        return false;
+    cursor->at++;
+    return true;
+}
+
+static bool read_record(glia_csv_cursor *cursor, glia_csv_record *record, glia_error *error) {
     glia_csv_cell spare;
+    size_t count = 0;
+    size_t filled = 0;
     record->line = cursor->line;
-    for (record->count = 0;; cursor->at++) {
-        glia_csv_cell *cell =
-            record->count < record->capacity ? &record->cells[record->count] : &spare;
+    if (cursor->separator == ' ')
+        skip_blanks(cursor);
+    do {
+        glia_csv_cell *cell = count < record->capacity ? &record->cells[count] : &spare;
         if (!read_cell(cursor, cell, error))
             return false;
-        if (cell->text.length > GLIA_MAX_CELL_BYTES)
-            return GLIA_FAIL(error, GLIA_ERROR_LIMIT, "line %zu: a cell is over %d bytes long",
-                             record->line, GLIA_MAX_CELL_BYTES);
-        record->count++;
-        *is_empty &= cell->text.length == 0;
-        if (*cursor->at != cursor->separator)
-            break;
-    }
+        count++;
+        filled = cell->text.length > 0 ? count : filled;
+    } while (pass_separator(cursor));
+    record->count = count;
+    record->filled = filled;
     skip_line_end(cursor);
     return true;
 }
 
 bool glia_csv_next(glia_csv_cursor *cursor, glia_csv_record *record, glia_error *error) {
     while (cursor->at < cursor->end) {
-        bool is_empty = true;
+        if (cursor->at == cursor->gap) {
+            cursor->at = cursor->gap_end;
+            cursor->line += cursor->gap_lines;
+            continue;
+        }
         const bool quoted = *cursor->at == '"';
-        if (!read_record(cursor, record, &is_empty, error))
+        if (!read_record(cursor, record, error))
             return false;
         /* A table of one column writes a missing cell as "". */
-        if (!is_empty || (quoted && record->count == 1) ||
+        if (record->filled > 0 || (quoted && record->count == 1) ||
             (record->count == cursor->kept_width && record->line > cursor->kept_from_line &&
              cursor->at < cursor->kept_until))
             return true;
@@ -107,48 +147,6 @@ void glia_csv_keep_empty_rows(glia_csv_cursor *cursor, size_t line, size_t width
     cursor->kept_from_line = line;
     cursor->kept_width = width;
     cursor->kept_until = last;
-}
-
-/* An even cut beats any other. Among uneven ones, more cells win, which gives the clearest error.
- */
-static size_t judge_separator(glia_csv_cursor cursor) {
-    enum { SAMPLE = 20 };
-    glia_csv_record record = {0};
-    size_t first = 0;
-    size_t cuts = 0;
-    bool even = true;
-    for (size_t i = 0; i < SAMPLE; i++) {
-        if (!glia_csv_next(&cursor, &record, NULL))
-            return cuts;
-        if (record.count == 0)
-            break;
-        first = i == 0 ? record.count : first;
-        even &= record.count == first;
-        cuts += record.count - 1;
-    }
-    return even && first > 1 ? SIZE_MAX : cuts;
-}
-
-void glia_csv_choose_separator(glia_csv_cursor *cursor) {
-    const char *at = cursor->at;
-    if (cursor->end - at >= 5 && memcmp(at, "sep=", 4) == 0 && strchr("\t;|,", at[4]) &&
-        (at[5] == '\n' || at[5] == '\r')) {
-        cursor->separator = at[4];
-        cursor->at += 5;
-        return;
-    }
-    /* The comma comes last, since it also stands inside numbers. */
-    char best = ',';
-    size_t best_score = 0;
-    for (const char *candidate = "\t;|,"; *candidate; candidate++) {
-        cursor->separator = *candidate;
-        const size_t score = judge_separator(*cursor);
-        if (score > best_score) {
-            best = *candidate;
-            best_score = score;
-        }
-    }
-    cursor->separator = best;
 }
 
 glia_span glia_csv_text(glia_csv_cell cell, glia_buffer *room, glia_error *error) {

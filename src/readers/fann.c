@@ -4,7 +4,7 @@
 #include "readers/readers.h"
 
 #include "base/number.h"
-#include "readers/missing.h"
+#include "data/missing.h"
 
 #include <string.h>
 
@@ -69,16 +69,22 @@ static size_t count_words(scanner text, bool *is_table) {
     return count;
 }
 
-/* With tabs, three whole numbers may as well be the first row of a table. */
+/* Three whole numbers may as well be the first row of a table. */
 bool glia_is_fann(glia_source *source, bool *is_fann, glia_error *error) {
     scanner text;
     header counts;
     bool is_table;
     if (!glia_source_fill(source, SIZE_MAX, error))
         return false;
-    *is_fann =
-        read_header(source, &text, &counts) &&
-        (!counts.has_tab || (count_words(text, &is_table) == promised(&counts) && !is_table));
+    *is_fann = read_header(source, &text, &counts);
+    if (!*is_fann)
+        return true;
+    const size_t words = count_words(text, &is_table);
+    if (counts.has_tab)
+        *is_fann = words == promised(&counts) && !is_table;
+    else
+        *is_fann = !is_table || counts.inputs + counts.outputs == 3 || words == promised(&counts) ||
+                   words == 0;
     return true;
 }
 
@@ -92,8 +98,7 @@ static bool check_count(const char *name, scanner text, const header *counts, gl
                      "%s: line %zu starts FANN data of %zu rows, each with %zu inputs and %zu "
                      "outputs, but %zu numbers follow%s",
                      name, text.line, counts->rows, counts->inputs, counts->outputs, count,
-                     is_table ? "; if it is a table, separate columns by commas, semicolons or tabs"
-                              : "");
+                     is_table ? "; if it is a table, give --separator space" : "");
 }
 
 static bool read_number(const glia_reading *reading, scanner *text, double *value,

@@ -4,7 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/number.h"
-#include "readers/missing.h"
+#include "data/missing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "readers/raw_array.h"
 
 #include "base/number.h"
-#include "readers/missing.h"
+#include "data/missing.h"
 
 #include <string.h>
 

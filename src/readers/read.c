@@ -10,11 +10,16 @@
 enum { MAGIC_SIZE = 8 };
 
 glia_read_options glia_read_options_default(void) {
-    return (glia_read_options){.initialised = GLIA_INITIALISED};
+    return (glia_read_options){.initialised = GLIA_INITIALISED,
+                               .title_lines = GLIA_AUTO,
+                               .unit_lines = GLIA_AUTO,
+                               .footer_lines = GLIA_AUTO};
 }
 
 static bool speaks_of_csv(const glia_read_options *options) {
-    return options->encoding || options->text || options->header != GLIA_SWITCH_AUTO;
+    return options->text || options->header != GLIA_SWITCH_AUTO || options->separator ||
+           options->decimal || options->dates ||
+           (options->title_lines & options->unit_lines & options->footer_lines) != GLIA_AUTO;
 }
 
 static bool read_content(glia_reading *reading, const char **format, glia_error *error) {
@@ -35,7 +40,11 @@ static bool read_content(glia_reading *reading, const char **format, glia_error 
     bool is_fann;
     if (!glia_is_fann(&reading->source, &is_fann, error))
         return false;
-    if (is_fann) {
+    if (glia_is_arff(source)) {
+        *format = "arff";
+        return glia_read_arff(reading, error);
+    }
+    if (is_fann && !speaks_of_csv(reading->options)) {
         *format = "fann";
         return glia_read_fann(reading, error);
     }
@@ -90,10 +99,13 @@ static bool read_files(glia_data *data, const char *path, const glia_read_option
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "--first-index applies only to LIBSVM data, which %s is not", data->name);
     const bool has_csv = strcmp(data->format, "csv") == 0 || strcmp(labels_format, "csv") == 0;
-    return has_csv || !speaks_of_csv(options) ||
-           GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                     "--encoding, --header and --text apply only to CSV, which %s is not",
-                     data->name);
+    if (!has_csv &&
+        (speaks_of_csv(options) || (options->encoding && strcmp(data->format, "arff") != 0)))
+        return GLIA_FAIL(
+            error, GLIA_ERROR_ARGUMENT,
+            "--header, --text and the other options of text apply only to CSV, which %s is not",
+            data->name);
+    return !options->keep || data->kept.columns || glia_kept_spell(data, options->keep, error);
 }
 
 glia_data *glia_data_read(glia_context *context, const char *path, const glia_read_options *options,
@@ -102,6 +114,11 @@ glia_data *glia_data_read(glia_context *context, const char *path, const glia_re
     if (!GLIA_GIVEN(path, error) ||
         !glia_check_initialised(chosen.initialised, "glia_read_options_default", error))
         return NULL;
+    if ((unsigned)chosen.decimal > GLIA_DECIMAL_COMMA ||
+        (unsigned)chosen.dates > GLIA_MONTH_FIRST) {
+        glia_set_error(error, GLIA_ERROR_ARGUMENT, "`decimal` or `dates` is no member of its enum");
+        return NULL;
+    }
     glia_data *data = glia_data_new(context, glia_source_name(path), error);
     const glia_float_mode callers = glia_float_mode_enter();
     const bool ok = data && read_files(data, path, &chosen, error);

@@ -32,6 +32,19 @@ bool glia_are_label_lists(const glia_span *lists, size_t rows, const glia_schema
 bool glia_add_label_lists(glia_reading *reading, const glia_span *lists, size_t rows,
                           glia_error *error);
 
+bool glia_is_arff(const glia_source *source);
+bool glia_read_arff(glia_reading *reading, glia_error *error);
+
 bool glia_read_csv(glia_reading *reading, glia_error *error);
+
+/* Reads the source to its end, and gives its text without a byte order mark. A line feed and a zero
+ * byte follow it. */
+bool glia_load_text(glia_reading *reading, glia_span *text, glia_error *error);
+
+/* A reader chooses the data's kept columns, and adds their cells. For one that does not, the last
+ * spells them from their values. */
+bool glia_kept_choose(glia_data *data, const char *names, glia_error *error);
+bool glia_kept_add(glia_data *data, glia_span text, glia_error *error);
+bool glia_kept_spell(glia_data *data, const char *names, glia_error *error);
 
 #endif

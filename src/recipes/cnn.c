@@ -13,8 +13,7 @@ static glia_shape image_shape(const glia_schema *schema, const glia_options *opt
     const size_t *sizes = shape.sizes;
     if (options->channels == GLIA_CHANNELS_FIRST)
         return (glia_shape){3, {shape.rank == 3 ? sizes[1] : 1, sizes[shape.rank - 1], sizes[0]}};
-    if (glia_is_signal(schema, options))
-        return (glia_shape){3, {1, sizes[0], sizes[1]}};
+
     return (glia_shape){3, {sizes[0], sizes[1], shape.rank == 3 ? sizes[2] : 1}};
 }
 
@@ -50,8 +49,9 @@ static bool check_shape(const glia_training *training, glia_error *error) {
                          "a convolutional network takes height x width x channels, but %s has flat "
                          "rows of %zu; give --shape, such as 28x28x1, or one length for a signal",
                          training->data->name, training->model->schema.inputs.features);
-    return options->channels != GLIA_CHANNELS_AUTO || options->shape || shape.rank < 3 ||
-           shape.sizes[0] > 4 || shape.sizes[2] <= 4 || shape.sizes[1] <= 4 ||
+    return options->channels != GLIA_CHANNELS_AUTO || options->shape ||
+           glia_data_view_of(training->data, 0).block->shape.rank < 3 || shape.sizes[0] > 4 ||
+           shape.sizes[2] <= 4 || shape.sizes[1] <= 4 ||
            GLIA_FAIL(error, GLIA_ERROR_DATA,
                      "%s has rows of %s, whose channels seem to come first; give --channels first, "
                      "or last if they do not",
@@ -68,7 +68,9 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
     if (!list || !check_shape(training, error))
         return false;
     if (!options->layers) {
-        spell_layers(list, image_shape(schema, options), glia_is_signal(schema, options));
+        spell_layers(list, image_shape(schema, options),
+                     options->channels != GLIA_CHANNELS_FIRST && schema->shape.sizes[0] == 1 &&
+                         schema->shape.rank == 3);
         options->layers = list;
     }
     if (!training->resumed.model && !(given && glia_options_has(given, GLIA_OPTIONS_EPOCHS)))

@@ -4,6 +4,7 @@
 #include "data/categories.h"
 #include "data/infer.h"
 #include "layers/activation.h"
+#include "layers/bins.h"
 #include "layers/kernel.h"
 #include "recipes/images.h"
 #include "train/centres.h"
@@ -12,17 +13,28 @@
 #include "train/landmarks.h"
 #include "train/least_squares.h"
 #include "train/options.h"
+#include "train/quantiles.h"
 
 bool glia_choose_rows(glia_training *training, glia_arena *scratch, bool loops, glia_error *error) {
     glia_options *options = &training->options;
     glia_examples *examples = &training->examples;
     const glia_schema *schema = &training->model->schema;
-    return glia_examples_select(examples, scratch, schema, training->data, error) &&
-           glia_examples_weigh(examples, scratch, training->data, options, true, error) &&
-           (!loops || glia_resolve_loop(options, examples->count, error)) &&
-           (!(options->validation > 0) ||
-            glia_examples_split(examples, &training->validation, scratch, options->validation,
-                                options->seed, error));
+    if (!glia_examples_select(examples, scratch, schema, training->data, error) ||
+        !glia_examples_weigh(examples, scratch, training->data, options, true, error) ||
+        (loops && !glia_resolve_loop(options, examples->count, error)))
+        return false;
+    training->known = *examples;
+    if (!(options->validation > 0))
+        return true;
+    training->known.rows = glia_allocate(scratch, examples->count, sizeof(uint32_t), error);
+    if (!training->known.rows)
+        return false;
+    memcpy(training->known.rows, examples->rows, examples->count * sizeof(uint32_t));
+    const bool ok = glia_examples_split(examples, &training->validation, scratch,
+                                        options->validation, options->seed, error);
+    if (options->refit != GLIA_YES)
+        training->known = *examples;
+    return ok;
 }
 
 bool glia_bind_rows(glia_training *training, glia_arena *scratch, glia_remarks remarks,
@@ -33,7 +45,7 @@ bool glia_bind_rows(glia_training *training, glia_arena *scratch, glia_remarks r
     if (!glia_bind(&training->examples.inputs, scratch, schema, &schema->inputs, training->data,
                    remarks, error))
         return false;
-    validation->inputs = training->examples.inputs;
+    validation->inputs = training->known.inputs = training->examples.inputs;
     if (own && !(glia_examples_select(validation, scratch, schema, own, error) &&
                  glia_examples_weigh(validation, scratch, own, &training->options, false, error) &&
                  glia_bind(&validation->inputs, scratch, schema, &schema->inputs, own,
@@ -123,7 +135,7 @@ static bool takes_the_loop(const glia_recipe *recipe, const glia_options *option
            !(recipe->option_groups & GLIA_OPTIONS_MAP);
 }
 
-/* The encoder sees the training rows alone. */
+/* The encoder sees only rows that the finished model learns from. */
 static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_arena *scratch,
                        glia_error *error) {
     glia_options *options = &training->options;
@@ -136,8 +148,10 @@ static bool fit_schema(const glia_recipe *recipe, glia_training *training, glia_
         !glia_choose_rows(training, scratch, takes_the_loop(recipe, options), error))
         return false;
     const glia_examples *examples = &training->examples;
-    const glia_row_list rows = {examples->rows, examples->count};
-    if (!glia_infer_inputs(&job, roles.inputs, rows, error) ||
+    const glia_row_list rows = {training->known.rows, training->known.count};
+    const bool keeps_constants =
+        !glia_schema_has_targets(schema) || options->shape || glia_is_textbook(options);
+    if (!glia_infer_inputs(&job, &roles, keeps_constants, rows, error) ||
         !glia_choose_shape(schema, options, error))
         return false;
     if (schema->mirrors)
@@ -161,7 +175,7 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
     char *list = glia_allocate(scratch, size, 1, error);
     if (!list)
         return false;
-    glia_spell_image_layers(first, &model->schema, options);
+    glia_spell_image_layers(first, options);
     if (options->noise > 0)
         glia_format(first, sizeof first, "noise:%s,", glia_format_number(options->noise).text);
     if (options->associations != GLIA_AUTO && options->associations > 0)
@@ -239,6 +253,50 @@ bool glia_build_network(glia_model *model, glia_shape in, glia_span layers,
                                    options->init_range, options->seed, error);
 }
 
+static bool descend(glia_training *training, glia_arena *scratch, glia_error *error) {
+    const glia_network *network = &training->model->network;
+    const uint64_t seed = training->options.seed;
+    return glia_landmarks_sample(network, &training->examples, seed, scratch, error) &&
+           glia_place_radial_layers(network, &training->examples, seed, scratch->context, error) &&
+           glia_place_bins(network, &training->known, scratch, error) &&
+           (network->layers->kind != &glia_bins_layer ||
+            glia_start_at_the_mean(training, scratch, error)) &&
+           glia_train(training, error);
+}
+
+/* A whole run whose rates add up to those of the trial up to its best epoch, and to 40% more, since
+ * a run that cools down overfits later. */
+static size_t proven_epochs(const glia_options *options, size_t best_epoch) {
+    const glia_timetable timetable = {options, 0, 2 * (double)options->epochs};
+    double sums[2] = {0};
+    for (size_t epoch = 0; epoch < options->epochs; epoch++)
+        sums[epoch >= best_epoch] += glia_timetable_rate(&timetable, 2 * epoch + 1);
+    const double share = sums[0] > 0 ? sums[0] / (sums[0] + sums[1]) : 1;
+    return glia_min(options->epochs,
+                    glia_max(2, (size_t)ceil(1.4 * share * (double)options->epochs)));
+}
+
+static bool refit(glia_training *training, glia_arena *scratch, glia_error *error) {
+    glia_options *options = &training->options;
+    glia_model *model = training->model;
+    if (options->refit != GLIA_YES || !(options->validation > 0) ||
+        model->history.best_epoch == 0 || model->history.stop == GLIA_STOP_CALLBACK)
+        return true;
+    const glia_checkpoint resumed = training->resumed;
+    options->epochs = proven_epochs(options, model->history.best_epoch);
+    options->validation = 0;
+    options->patience = GLIA_AUTO;
+    training->examples = training->known;
+    training->validation.count = 0;
+    training->resumed.model = NULL;
+    glia_arena_free(&model->history.arena);
+    model->history = glia_history_empty(scratch->context);
+    glia_network_restart(&model->network, options->init, options->init_range, options->seed);
+    const bool ok = descend(training, scratch, error);
+    training->resumed = resumed;
+    return ok;
+}
+
 static bool learn(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
     glia_model *model = training->model;
@@ -252,11 +310,15 @@ static bool learn(glia_training *training, glia_arena *scratch, glia_error *erro
     if (first &&
         (!glia_is_kernel_layer(first) || first->setting.kernel.kind == GLIA_KERNEL_GAUSSIAN))
         glia_centre_inputs(training);
-    return glia_landmarks_sample(&model->network, &training->examples, options->seed, scratch,
-                                 error) &&
-           glia_place_radial_layers(&model->network, &training->examples, options->seed,
-                                    scratch->context, error) &&
-           glia_train(training, error);
+    return descend(training, scratch, error) && refit(training, scratch, error);
+}
+
+/* The part of the check that needs no training. */
+static bool check_threshold(const glia_training *training, glia_error *error) {
+    const glia_side *targets = &training->model->schema.targets;
+    return glia_option_needs(!isnan(training->options.threshold),
+                             targets->categories == 2 && targets->columns == 1, "threshold",
+                             "a target of two classes", error);
 }
 
 glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const glia_options *options,
@@ -274,8 +336,11 @@ glia_model *glia_fit(const glia_recipe *recipe, const glia_data *data, const gli
     training.callers_mode = glia_float_mode_enter();
     const bool ok = glia_checkpoint_open(&training.resumed, &scratch, &training.options, error) &&
                     fit_schema(recipe, &training, &scratch, error) &&
+                    check_threshold(&training, error) &&
                     (!recipe->design || recipe->design(&training, &scratch, error)) &&
-                    (recipe->learn ? recipe->learn : learn)(&training, &scratch, error);
+                    (recipe->learn ? recipe->learn : learn)(&training, &scratch, error) &&
+                    (isnan(training.options.threshold) ||
+                     glia_model_set_threshold(model, training.options.threshold, error));
     glia_float_mode_set(training.callers_mode);
     glia_model_free(training.resumed.model);
     glia_arena_free(&scratch);

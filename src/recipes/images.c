@@ -17,8 +17,20 @@ static bool parse_shape(const char *text, glia_shape *shape) {
     return shape->rank > 0;
 }
 
+/* Without layers to tell, an image is at least 8 wide and not 8 times as high. */
+static bool is_signal(const glia_schema *schema, const glia_options *options) {
+    const size_t *sizes = schema->shape.sizes;
+    if (schema->shape.rank != 2 || options->channels == GLIA_CHANNELS_FIRST)
+        return false;
+    if (options->layers) {
+        const char *first = strstr(options->layers, "conv");
+        return first && first == strstr(options->layers, "conv1d");
+    }
+    return sizes[0] >= (sizes[1] < 8 ? 2 : 8) * sizes[1];
+}
+
 /* A length alone is a signal of one channel. */
-bool glia_choose_shape(glia_schema *schema, const glia_options *options, glia_error *error) {
+static bool take_shape(glia_schema *schema, const glia_options *options, glia_error *error) {
     glia_shape shape;
     if (!options->shape)
         return true;
@@ -37,33 +49,28 @@ bool glia_choose_shape(glia_schema *schema, const glia_options *options, glia_er
     return true;
 }
 
-/* Without layers to tell, an image is at least 8 wide and not 8 times as high. */
-bool glia_is_signal(const glia_schema *schema, const glia_options *options) {
-    const size_t *sizes = schema->shape.sizes;
-    if (schema->shape.rank != 2 || options->channels == GLIA_CHANNELS_FIRST)
+bool glia_choose_shape(glia_schema *schema, const glia_options *options, glia_error *error) {
+    if (!take_shape(schema, options, error))
         return false;
-    return options->layers ? strstr(options->layers, "1d") != NULL
-           : sizes[1] < 8  ? sizes[0] >= 2 * sizes[1]
-                           : sizes[0] >= 8 * sizes[1];
+    if (is_signal(schema, options))
+        schema->shape = (glia_shape){3, {1, schema->shape.sizes[0], schema->shape.sizes[1]}};
+    return true;
 }
 
 glia_channel_layout glia_channel_layout_of(const glia_schema *schema, const glia_options *options) {
     const glia_shape shape = schema->shape;
     if (shape.rank > 1 && options->channels == GLIA_CHANNELS_FIRST)
         return (glia_channel_layout){shape.sizes[0], glia_shape_size(shape) / shape.sizes[0]};
-    return (glia_channel_layout){
-        shape.rank == 3 || glia_is_signal(schema, options) ? shape.sizes[shape.rank - 1] : 1, 1};
+    return (glia_channel_layout){shape.rank == 3 ? shape.sizes[shape.rank - 1] : 1, 1};
 }
 
-void glia_spell_image_layers(char text[GLIA_LAYER_TEXT], const glia_schema *schema,
-                             const glia_options *options) {
+void glia_spell_image_layers(char text[GLIA_LAYER_TEXT], const glia_options *options) {
     const size_t shift = options->shift == GLIA_AUTO ? 0 : options->shift;
     const glia_span flips =
         glia_choice_at(GLIA_FLIP_NAMES, options->flip ? (size_t)options->flip - 1 : 0);
     const char *first = options->channels == GLIA_CHANNELS_FIRST ? "channels-first," : "";
     if (shift > 0 || options->flip > GLIA_FLIP_NONE)
-        glia_format(text, GLIA_LAYER_TEXT, "%saugment%s:%zu:%.*s,", first,
-                    glia_is_signal(schema, options) ? "1d" : "", shift, GLIA_QUOTE(flips));
+        glia_format(text, GLIA_LAYER_TEXT, "%saugment:%zu:%.*s,", first, shift, GLIA_QUOTE(flips));
     else
         glia_format(text, GLIA_LAYER_TEXT, "%s", first);
 }

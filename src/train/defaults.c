@@ -130,9 +130,15 @@ static bool resolve_validation(glia_options *options, size_t rows, bool has_end,
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "give --validation or --validation-data, not both");
     if (!options->validation_data)
-        glia_default_real(&options->validation, has_patience || (!has_end && rows >= FEWEST_ROWS)
-                                                    ? fmin(0.15, MOST_HELD_OUT / (double)rows)
+        glia_default_real(&options->validation, has_patience ||
+                                                        (options->refit == GLIA_YES && rows > 1) ||
+                                                        (!has_end && rows >= FEWEST_ROWS)
+                                                    ? fmin(options->refit == GLIA_YES ? 0.2 : 0.15,
+                                                           MOST_HELD_OUT / (double)rows)
                                                     : 0);
+    if (!glia_option_needs(options->refit == GLIA_YES, !options->validation_data, "refit",
+                           "--validation", error))
+        return false;
     const bool validates = options->validation_data || options->validation > 0;
     if (validates)
         glia_default_count(&options->patience, glia_max(10, options->epochs / 3));

@@ -394,11 +394,20 @@ static bool keep_sparse(glia_loop *loop, glia_error *error) {
                                 error);
 }
 
+/* A full batch is normalised in parts, which must each be a fair sample even of a sorted file. */
+static void mix_full_batch(const glia_training *training) {
+    glia_random random = glia_random_stream(training->options.seed, GLIA_STREAM_SAMPLE, 1);
+    if (batch_size(training) == training->examples.count &&
+        glia_network_has(&training->model->network, &glia_batchnorm_layer))
+        glia_shuffle(&random, training->examples.rows, training->examples.count);
+}
+
 static bool set_up(glia_loop *loop, glia_error *error) {
     glia_training *training = loop->training;
     glia_model *model = training->model;
     if (!training->options.validation_data)
         glia_examples_tame(&training->validation, training->data);
+    mix_full_batch(training);
     model->history.training_rows = training->examples.count;
     model->history.validation_rows = training->validation.count;
     loop->mass = glia_examples_weight(&training->examples);

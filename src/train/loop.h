@@ -17,6 +17,7 @@ typedef struct glia_training {
     const glia_options *given; /* To a recipe; may be NULL. */
     const glia_data *data;
     glia_examples examples, validation; /* The second may have no rows. */
+    glia_examples known; /* The rows that shape the encoder: for a refit both, else the first. */
     bool tunes; /* The weights are a solution already, and are kept if the steps make them worse. */
     glia_checkpoint resumed;
     glia_float_mode callers_mode; /* A run is in the kernels' mode but for its callback. */

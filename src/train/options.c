@@ -23,6 +23,7 @@ static const range fraction = {0, 1, false, true, "from 0 to below 1"};
 static const range from_one = {1, INFINITY, false, false, "1 or more"};
 static const range any_number = {-1e30, 1e30, false, false, "within 1e30 of 0"};
 static const range in_floats = {1e-30, 1e30, false, false, "from 1e-30 to 1e30"};
+static const range inside = {0, 1, true, true, "above 0 and below 1"};
 static const range share = {0, 1, true, false, "above 0 and at most 1"};
 static const range degree_range = {1, GLIA_MAX_DEGREE, false, false, "from 1 to 100"};
 static const range epoch_range = {0, GLIA_MAX_EPOCHS, false, false, "at most 100000000"};
@@ -45,6 +46,8 @@ static const option table[] = {
     OPTION("target", target, COLUMNS, TEXT, NULL, "COLUMNS",
            "what to predict; default the last column"),
     OPTION("ignore", ignore, COLUMNS, TEXT, NULL, "COLUMNS", "columns to leave out"),
+    OPTION("use", use, COLUMNS, TEXT, NULL, "COLUMNS",
+           "columns to keep that look like IDs or constants"),
     OPTION("task", task, COLUMNS, CHOICE, NULL,
            "classification|regression|reconstruction|clustering|one-class",
            "default: judged from the target"),
@@ -146,6 +149,10 @@ static const option table[] = {
            "rows to hold out; keeps the best weights"),
     OPTION("patience", patience, VALIDATION, COUNT, &from_zero, "N",
            "epochs to wait for a better validation loss"),
+    OPTION("refit", refit, REFIT, CHOICE, NULL, "no|yes",
+           "after validation, train afresh on all rows"),
+    OPTION("threshold", threshold, COLUMNS, REAL, &inside, "P",
+           "the probability above which the second class wins"),
     OPTION("checkpoint", checkpoint, FILES, TEXT, NULL, "FILE",
            "where to keep the state of the run"),
     OPTION("checkpoint-every", checkpoint_every, FILES, COUNT, &from_zero, "N",

@@ -51,6 +51,14 @@ typedef struct gathering {
     double losses[GLIA_MOST_SHARDS];
 } gathering;
 
+/* Batch normalisation would take a short last part for as good a sample as the others. */
+static size_t part_length(const glia_desk *desk, size_t rows) {
+    const size_t most = desk->pass.capacity;
+    return rows > most && glia_network_has(desk->pass.network, &glia_batchnorm_layer)
+               ? glia_divide_up(rows, glia_divide_up(rows, most))
+               : most;
+}
+
 static void gather_shard(void *argument, size_t shard, size_t thread) {
     gathering *job = argument;
     const glia_batch batch = job->batch;
@@ -65,8 +73,10 @@ static void gather_shard(void *argument, size_t shard, size_t thread) {
     double loss = 0;
     if (shard > 0)
         memset(update.gradient, 0, size * sizeof(float));
-    for (size_t done = 0; done < own.count; done += desk->pass.capacity) {
-        const glia_batch part = glia_desk_part(desk, own, done);
+    const size_t longest = part_length(desk, own.count);
+    for (size_t done = 0; done < own.count; done += longest) {
+        const glia_batch part = {own.examples, own.first + done,
+                                 glia_min(longest, own.count - done)};
         const glia_random noise = glia_random_branch(job->noise, part.first);
         glia_desk_forward(desk, part, &noise);
         loss += glia_desk_score(desk, part, 1 / (double)batch.count);

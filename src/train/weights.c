@@ -62,8 +62,9 @@ static bool weigh_classes(const glia_examples *examples, glia_arena *arena, cons
 static bool find_row_weights(glia_cells *cells, glia_arena *arena, const glia_data *data,
                              const glia_options *options, glia_error *error) {
     glia_column_list list;
-    if (options->row_weights)
-        *cells = glia_cells_of(options->row_weights, GLIA_DOUBLE, 1);
+    if (options->row_weights || data->weights)
+        *cells = glia_cells_of(options->row_weights ? options->row_weights : data->weights,
+                               GLIA_DOUBLE, 1);
     if (!options->weight_column)
         return true;
     if (!glia_list_columns(&list, arena, data, options->weight_column, "weight-column", error))

@@ -69,7 +69,7 @@ TEST(a_table_is_trained_on_scored_and_predicted_with_no_options) {
     assert_string_equal(read_bytes("answers.csv", NULL), printed);
     glia(0, "info m.glia --history");
     assert_contains(out, "--optimizer         adamw\n");
-    assert_contains(out, "epoch          loss  validation_loss\n");
+    assert_contains(out, "epoch          loss\n");
 }
 
 TEST(numbers_get_their_own_scores_and_a_model_can_be_piped) {

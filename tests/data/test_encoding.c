@@ -57,7 +57,7 @@ TEST(a_constant_column_is_zero_but_tiny_and_distant_ones_scale) {
 static glia_data *images(const void *pixels, glia_type type, size_t height, size_t width) {
     static const float targets[] = {-1, 1};
     const glia_array arrays[] = {
-        {.values = pixels, .type = type, .columns = 4, .shape = {2, {height, width}}},
+        {.values = pixels, .type = type, .columns = height * width, .shape = {2, {height, width}}},
         {.values = targets, .type = GLIA_FLOAT, .columns = 1, .is_target = true}};
     return keep_data(glia_data_from_arrays(context, arrays, 2, 2, &error));
 }
@@ -70,9 +70,10 @@ TEST(pixels_share_one_scale) {
     data = images(floats, GLIA_FLOAT, 2, 2);
     assert_all_near(features_of(data, "", data),
                     (const double[]){-1.5, -0.5, -0.5, -0.5, 0, 0, 1, 2}, 8);
-    assert_fails(
-        glia_model_predict(mlp(data, "epochs=0"), images(floats, GLIA_FLOAT, 1, 4), &error),
-        GLIA_ERROR_DATA, "images of 1 x 4, but the model takes 2 x 2");
+    const float six[12] = {1, 2, 3};
+    assert_fails(glia_model_predict(mlp(images(six, GLIA_FLOAT, 2, 3), "epochs=0"),
+                                    images(six, GLIA_FLOAT, 3, 2), &error),
+                 GLIA_ERROR_DATA, "images of 3x2, but the model takes 2x3");
 }
 
 TEST(the_encoder_sees_only_the_training_rows) {
@@ -233,9 +234,24 @@ TEST(row_numbers_and_dates_do_not_slip_in) {
     assert_int_equal(glia_model_describe(mlp(csv(table), "epochs=0 target=y")).inputs, 2);
     assert_contains(notes, "column \"PersonId\" is left out: it numbers the rows");
     assert_contains(notes, "column \"step\" counts the rows");
-    assert_contains(notes, "column \"day\" is text, so each of its 12 values");
+    assert_true(glia_model_input(mlp(csv(table), "epochs=0 target=y"), 1).is_date);
     assert_contains(notes, "3 whole numbers are taken as classes");
     assert_fails(glia_fit_mlp(csv(table), NULL, &error), GLIA_ERROR_DATA, "48 values in 48 rows");
+}
+
+TEST(ids_and_constants_are_left_out_but_not_measurements_that_never_repeat) {
+    const char *table = "customer_id,valid,plant,kind,mass,y";
+    for (int row = 0; row < 30; row++)
+        table = text_of("%s\n%d,%d,7,p,%d,%d", table, row * 7 % 31, row * 5 % 31, row * 11 % 31,
+                        row % 2);
+    const glia_model *model = mlp(csv(table), "epochs=0");
+    assert_int_equal(glia_model_describe(model).inputs, 2);
+    assert_string_equal(glia_model_input(model, 0).name, "valid");
+    assert_string_equal(glia_model_input(model, 1).name, "mass");
+    assert_contains(notes, "column \"customer_id\" is left out: it is named as an ID");
+    assert_contains(notes, "column \"plant\" is left out: it never changes");
+    assert_contains(notes, "column \"kind\" is left out: it never changes");
+    assert_int_equal(glia_model_describe(mlp(csv(table), "epochs=0 use=1,plant,kind")).inputs, 5);
 }
 
 TEST(targets_that_are_not_what_they_seem_are_told_apart) {
@@ -281,5 +297,6 @@ RUN_TESTS(CASE(numbers_are_scaled_and_text_is_one_hot),
           CASE(the_task_follows_the_documented_rule), CASE(arrays_can_hold_names_and_text),
           CASE(columns_that_would_only_leak_or_bloat_are_left_out_with_a_note),
           CASE(data_that_cannot_be_learnt_is_refused), CASE(row_numbers_and_dates_do_not_slip_in),
+          CASE(ids_and_constants_are_left_out_but_not_measurements_that_never_repeat),
           CASE(targets_that_are_not_what_they_seem_are_told_apart),
           CASE(inputs_unlike_the_training_rows_are_noted))

@@ -153,9 +153,9 @@ static draft described_file(int version) {
     file.bytes[8] = (char)version;
     add_section(
         &file, "SCHM",
-        text_of("uut u tuuuu tuuuutt ddd ddd %s u tuuuutt ddd", version > 1 ? "uuu" : "---"), 3, 0,
-        "-999", 2, "x", 0, 1, 0, 0, "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0, 0.0, 1.0, 0.0, 1,
-        0, 0, 1, "y", 2, 1, 1, 2, "3", "7", 0.0, 1.0, 0.0);
+        text_of("uut u tuuuu tuuuutt ddd ddd %s u tuuuutt ddd", version > 1 ? "uuuuud" : "-----_"),
+        3, 0, "-999", 2, "x", 0, 1, 0, 0, "kind", 1, 1, 0, 2, "p", "q", 10.0, 0.5, 14.0, 0.0, 1.0,
+        0.0, 1, 0, 0, 0, 0, 0.0, 1, "y", 2, 1, 1, 2, "3", "7", 0.0, 1.0, 0.0);
     add_section(&file, "NETW", "tt ffffff ff ff f", "mlp", "2:relu,dropout:0.5,1:sigmoid", 1.0,
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
     add_section(

@@ -6,7 +6,7 @@ function(glia_add_project_test name script)
 endfunction()
 
 glia_add_project_test(structure structure)
-glia_add_project_test(docs docs)
+glia_add_project_test(docs docs "${glia_more_libraries}")
 foreach(way package pkg-config subdirectory fetch)
   glia_add_project_test(${way} packaging ${way})
 endforeach()

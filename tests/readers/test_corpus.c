@@ -41,6 +41,20 @@ TEST(tables_give_their_known_counts) {
                  {"csv/wholesale_customers.csv", NULL, 440, 8, 0},
                  {"csv/wholesale_with_notes.csv", "cp1252", 440, 12, 4 * 440 - 8},
                  {"csv/telco_churn.csv", NULL, 7043, 21, 11},
+                 {"csv-central-europe/nbp_2019_cp1250.csv", "cp1250", 241, 39, 241},
+                 {"csv-central-europe/nbp_2019_utf8_bom.csv", NULL, 241, 39, 241},
+                 {"csv-central-europe/cnb_2022-12-21.txt", NULL, 32, 5, 0},
+                 {"csv-encodings/test_locale.csv", NULL, 1, 3, 1},
+                 {"arff/credit-g.arff", NULL, 1000, 21, 0},
+                 {"arff/labor.arff", NULL, 57, 17, 326},
+                 {"arff/cpu.with.vendor.arff", NULL, 209, 8, 0},
+                 {"arff-scipy/missing.arff", NULL, 3, 2, 2},
+                 {"arff-scipy/nodata.arff", NULL, 0, 5, 0},
+                 {"arff-scipy/quoted_nominal_spaces.arff", NULL, 6, 2, 0},
+                 {"arff-scipy/test5.arff", NULL, 3, 5, 0},
+                 {"arff-scipy/test7.arff", NULL, 6, 5, 3},
+                 {"arff-scipy/test8.arff", NULL, 6, 2, 0},
+                 {"arff-liac/issue69.arff", NULL, 4, 4, 0},
                  {"csv-encodings/test_utf16_big.csv", "utf-16", 2, 3, 0},
                  {"csv-encodings/test_utf16_little.csv", "utf-16", 2, 3, 0},
                  {"csv-encodings/test_utf8_bom.csv", NULL, 2, 3, 0},
@@ -60,10 +74,16 @@ TEST(tables_give_their_known_counts) {
     }
 }
 
-TEST(files_that_are_not_plain_tables_are_refused_with_a_line) {
-    const char *const names[] = {"csv-central-europe/cnb_2022-12-21.txt",
-                                 "csv-central-europe/nbp_2019_cp1250.csv",
-                                 "csv/wholesale_with_notes.csv", "arff/iris.arff"};
+TEST(decimal_commas_give_the_known_mean) {
+    const glia_data *data = read_corpus("csv-central-europe/nbp_2019_utf8_bom.csv", NULL);
+    assert_string_equal(glia_data_column(data, 8).column.name, "1EUR");
+    assert_near(glia_data_column(data, 8).mean, 4.300398755, 1e-9);
+}
+
+TEST(invalid_files_are_refused_with_a_line) {
+    const char *const names[] = {"csv-central-europe/nbp_2019_cp1250.csv",
+                                 "csv/wholesale_with_notes.csv", "arff-scipy/test2.arff",
+                                 "arff-scipy/test3.arff"};
     for (size_t i = 0; i < COUNT(names); i++)
         assert_fails(glia_data_read(context, in_corpus(names[i]), NULL, &error), GLIA_ERROR_FORMAT,
                      ": line ");
@@ -95,7 +115,6 @@ TEST(an_rbf_network_with_its_defaults_matches_weka_on_german_credit) {
     assert_true(accuracy >= 0.74);
 }
 
-RUN_TESTS(CASE(tables_give_their_known_counts),
-          CASE(files_that_are_not_plain_tables_are_refused_with_a_line),
-          CASE(penguins_are_learnt_with_no_options),
+RUN_TESTS(CASE(tables_give_their_known_counts), CASE(decimal_commas_give_the_known_mean),
+          CASE(invalid_files_are_refused_with_a_line), CASE(penguins_are_learnt_with_no_options),
           CASE(an_rbf_network_with_its_defaults_matches_weka_on_german_credit))

@@ -22,6 +22,9 @@ static const char *shown(const glia_data *data) {
 
 static glia_data *read_with(const char *text, glia_read_options options) {
     options.initialised = glia_read_options_default().initialised;
+    size_t *const lines[] = {&options.title_lines, &options.unit_lines, &options.footer_lines};
+    for (size_t i = 0; i < COUNT(lines); i++)
+        *lines[i] = *lines[i] ? *lines[i] : GLIA_AUTO;
     return glia_data_read(context, write_text("table.csv", text), &options, &error);
 }
 
@@ -41,6 +44,76 @@ TEST(files_as_people_save_them_read_as_the_clean_one) {
                                  "\n\n a , b \n\n 1.5 ,  \"x\" \n,\n  \nNaN,y\n,\n"};
     for (size_t i = 0; i < COUNT(files); i++)
         assert_string_equal(shown(csv(files[i])), "a|b/1.5|'x/~|'y");
+}
+
+TEST(what_surrounds_a_table_is_skipped_and_noted) {
+    const char *const files[][2] = {
+        {"Sales\na,b,c\n1.5,2,x\n3,4,y\n", "1 line above the header"},
+        {"Sales,,\nIn 2024,,\n,,\na,b,c\n1.5,2,x\n3,4,y\n", "above the header"},
+        {"a;b;c\nkg;cm;\n1,5;2;x\n3;4;y\n", "1 line of units"},
+        {"a,b,c\n1.5,2,x\n3,4,y\n\nSource: the survey\n", "below the table"},
+        {"a,b,c,\n1.5,2,x\n3,4,y\n", ""},
+        {"a,b,c\n1.5,2,x,\n3,4,y,\n", ""},
+        {"  a   b  c\n 1.5  2  x\n 3    4  y\n", ""}};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        notes[0] = 0;
+        const glia_data *data = csv(files[i][0]);
+        assert_contains(notes, files[i][1]);
+        assert_string_equal(shown(data),
+                            i == 4 ? "a|b|c|/1.5|2|'x|~/3|4|'y|~" : "a|b|c/1.5|2|'x/3|4|'y");
+    }
+    const glia_read_options stated = {
+        .title_lines = 1, .unit_lines = 1, .footer_lines = 1, .separator = ":"};
+    assert_string_equal(shown_with("p:q\na:b\n0:0\n1:2\n9:9\n", stated), "a|b/1|2");
+}
+
+TEST(numbers_are_read_in_the_notation_of_their_column) {
+    const char *const files[] = {"a;b\n1234,5;1\n-7;2\n",  "a;b\n1.234,5;1\n-7;2\n",
+                                 "a;b\n1 234,5;1\n-7;2\n", "a,b\n\"1,234.5\",1\n-7,2\n",
+                                 "a,b\n1'234.5,1\n-7,2\n", "a,b\n\"$1,234.50\",1\n-$7,2\n"};
+    for (size_t i = 0; i < COUNT(files); i++)
+        assert_string_equal(shown(csv(files[i])), "a|b/1234.5|1/-7|2");
+    assert_string_equal(shown(csv("a;b\n1.109;0,5\n624;2\n")), "a|b/1109|0.5/624|2");
+    const char *doubtful = "a;b\n1,109;1\n624;2\n";
+    assert_string_equal(shown_with(doubtful, (glia_read_options){.decimal = GLIA_DECIMAL_POINT}),
+                        "a|b/1109|1/624|2");
+    const glia_model *model = mlp(csv("a;y\n0,5;p\n7;q\n"), "epochs=1");
+    assert_string_equal(shown(csv_for(model, doubtful)), "a|b/1.109|1/624|2");
+}
+
+/* 2024-03-31 is day 19813: 54 years with 13 leap days, and 90 days. */
+TEST(dates_in_their_usual_spellings_are_days) {
+    const char *const spellings[] = {"2024-03-31",    "2024/3/31",           "31.03.2024",
+                                     "31/03/2024",    "3/31/2024",           "3/31/24",
+                                     "31 March 2024", "31-Mar-24",           "\"Mar 31, 2024\"",
+                                     "20240331",      "2024-03-31T00:00:00Z"};
+    for (size_t i = 0; i < COUNT(spellings); i++) {
+        const glia_column_summary dates =
+            glia_data_column(csv(text_of("date,y\n%s,1\n", spellings[i])), 0);
+        assert_true(dates.column.is_date && !dates.problem);
+        assert_near(dates.mean, 19813, 0);
+    }
+    assert_string_equal(glia_date_spell(19813).text, "2024-03-31");
+    assert_near(glia_data_column(csv("t,y\n2024-03-31 18:00,1\n"), 0).mean, 19813.75, 0);
+    assert_string_equal(shown(csv("d,y\n01/03/2024,1\n31/03/2024,2\n")), "d|y/19783|1/19813|2");
+    assert_string_equal(
+        shown_with("d,y\n03/01/2024,1\n", (glia_read_options){.dates = GLIA_MONTH_FIRST}),
+        "d|y/19783|1");
+}
+
+TEST(names_match_whatever_their_case_spacing_or_unicode_form) {
+    const glia_model *model = mlp(csv("Caf\xc3\xa9 size,y\n1,a\n2,b\n"), "epochs=1");
+    assert_near(predict(model, csv("z,CAFE\xcc\x81  SIZE\n0,1\n"))->rows, 1, 0);
+}
+
+TEST(kept_columns_come_out_as_they_were_written_and_formulas_as_text) {
+    const glia_model *model = fit(glia_fit_logistic, csv("x,y\n1,+\n2,+\n8,-\n9,-\n"), "");
+    const glia_data *data = keep_data(read_with("id,x,note\n007,1.0,=1+1\n-8,9,\"a,b\"\n",
+                                                (glia_read_options){.keep = "id,x,note"}));
+    assert_ok(glia_predictions_save_with(keep_predictions(glia_model_predict(model, data, &error)),
+                                         data, "out.csv", &error));
+    assert_string_equal(read_bytes("out.csv", NULL),
+                        "id,x,note,prediction\n007,1.0,'=1+1,+\n-8,9,\"a,b\",-\n");
 }
 
 TEST(quotes_follow_rfc_4180) {
@@ -98,8 +171,7 @@ TEST(bad_files_name_their_line_and_cause) {
     const char *const cases[][2] = {
         {"a,b\n1,2\n\n3\n", "table.csv: line 4 has 1 field, but line 1 has 2"},
         {"a,b\n\"x\ny\",2\n1,2,3\n", "line 4 has 3 fields"},
-        {"Sales\na,b\n1,2\n", "remove any title"},
-        {"Sales,,\na,b,c\n1,2,3\n", "remove any title"},
+        {"a,b,c\n1,2,3\n4,5,6\n7,8\n", "line 4 has 2 fields"},
         {"a,b\n1,2\n3,\"4\n5,6\n", "line 3: a quote is opened and never closed"},
         {"a,b\n\"1\"x,2\n", "line 2: text follows the closing quote"},
         {"a,b\r\n1,caf\xe9\r\n",
@@ -119,9 +191,9 @@ TEST(bad_files_name_their_line_and_cause) {
 TEST(numbers_gone_wrong_never_become_categories) {
     const char *const cases[][2] = {
         {"x;z;y\n1.5;1;a\n2.5;2;b\noops;3;a\n", "line 4, column \"x\": \"oops\" is not a number"},
-        {"x;z;y\n1,5;1;a\n2,5;2;b\n", "line 2, column \"x\": \"1,5\" is not a plain number"},
-        {"x;z;y\n7;1;a\n1 200;2;b\n", "\"1 200\" is not a plain number"},
-        {"x;z;y\n$7;1;a\n$8.50;2;b\n", "\"$7\" is not a plain number"},
+        {"x;z;y\n1,5;1;a\n2.5;2;b\n", "line 3, column \"x\": \"2.5\" has another decimal mark"},
+        {"x;z;y\n7;1;a\n8%;2;b\n", "\"8%\" has a unit that the rest of the column lacks"},
+        {"x;z;y\n01/02/2024;1;a\n03/04/2024;2;b\n", "--dates day-first or month-first"},
         {"x;z;y\n1;1;a\n-inf;2;b\n", "line 3, column \"x\": \"-inf\" is infinite"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         const glia_data *data = csv(cases[i][0]);
@@ -253,9 +325,14 @@ TEST(words_after_megabytes_of_numbers_are_found_with_those_before) {
     assert_contains(glia_data_column(data, 1).problem, "oops");
 }
 
-RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one), CASE(quotes_follow_rfc_4180),
-          CASE(random_tables_come_back_as_they_were_written), CASE(a_header_is_told_from_data),
-          CASE(bad_files_name_their_line_and_cause),
+RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one),
+          CASE(what_surrounds_a_table_is_skipped_and_noted),
+          CASE(numbers_are_read_in_the_notation_of_their_column),
+          CASE(dates_in_their_usual_spellings_are_days),
+          CASE(names_match_whatever_their_case_spacing_or_unicode_form),
+          CASE(kept_columns_come_out_as_they_were_written_and_formulas_as_text),
+          CASE(quotes_follow_rfc_4180), CASE(random_tables_come_back_as_they_were_written),
+          CASE(a_header_is_told_from_data), CASE(bad_files_name_their_line_and_cause),
           CASE(numbers_gone_wrong_never_become_categories), CASE(options_settle_what_cells_mean),
           CASE(other_encodings_are_named), CASE(a_file_for_prediction_is_read_by_the_schema),
           CASE(labels_can_be_a_csv_file_with_or_without_a_header), CASE(columns_are_summarised),

@@ -40,7 +40,7 @@ TEST(a_damaged_file_is_refused_with_its_place_and_cause) {
         {"3 2 1\n0 0\n1\n", "line 1 starts FANN data of 3 rows, each with 2 inputs and 1 outputs, "
                             "but 3 numbers follow"},
         {"1 2 1\n0 0\n1\n5\n", "but 4 numbers follow"},
-        {"5 3 1\n4 9 0\n", "if it is a table"},
+        {"5 3 1\n4 9\n0\n", "but 3 numbers follow"},
         {"2 2 1\r\n0 0\r\n1\r\n1 one\r\n0\r\n", "line 4: \"one\" is not a finite number"},
         {"1 2 1\n0,5 1\n1\n", "decimal points"},
         {"1 1 1\n1e999 1\n", "line 2"},

@@ -49,8 +49,8 @@ TEST(defaults_suit_images_and_signals_however_their_shape_is_given) {
         {{2, {9, 9}}, 9, 9, 1, "", "conv:32:3:relu,maxpool:2,conv:64:3:relu,dropout"},
         {{0, {0}}, 6, 7, 2, "shape=6x7x2", "conv:32:3:relu,conv:64:3:relu,dropout"},
         {{3, {2, 9, 8}}, 9, 8, 2, "channels=first", "channels-first,conv:32:3:relu,maxpool:2,"},
-        {{2, {24, 3}}, 1, 24, 3, "shift=1", "augment1d:1:none,conv1d:32:1x7:relu,maxpool:1x4,"},
-        {{0, {0}}, 1, 24, 1, "shape=24", "conv:32:1x7:relu,maxpool:1x4,"}};
+        {{2, {24, 3}}, 1, 24, 3, "shift=1", "augment:1:none,conv1d:32:1x7:relu,maxpool:1x4,"},
+        {{0, {0}}, 1, 24, 1, "shape=24", "conv1d:32:1x7:relu,maxpool:1x4,"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         const glia_data *data = bars(context, cases[i].shape, cases[i].height, cases[i].width,
                                      cases[i].channels, i == 2);

@@ -160,14 +160,14 @@ TEST(dependent_columns_share_their_effect_and_get_a_note) {
         const glia_coefficients *found = coefficients_of(fit(glia_fit_linear, data, solvers[i]));
         assert_near(*glia_coefficients_find(found, "metres", NULL), 1, 1e-5);
         assert_near(*glia_coefficients_find(found, "feet", NULL), 1.0 / 3, 1e-5);
-        assert_near(*glia_coefficients_find(found, "flat", NULL), 0, 0);
+        assert_null(glia_coefficients_find(found, "flat", NULL));
         assert_near(*glia_coefficients_find(found, "kind", "p"), -1, 1e-5);
         assert_near(*glia_coefficients_find(found, "kind", "q"), 1, 1e-5);
         assert_near(found->intercepts[0], 2, 1e-5);
     }
     assert_contains(notes, "input column \"feet\" follows from the other inputs");
     notes[0] = '\0';
-    fit(glia_fit_linear, data, "ignore=feet");
+    fit(glia_fit_linear, data, "ignore=feet,flat");
     assert_string_equal(notes, "");
 }
 

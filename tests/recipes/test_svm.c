@@ -370,8 +370,9 @@ TEST(one_class_rejects_about_nu_of_its_rows_and_all_that_are_far) {
     const glia_model *model = svm(made.data, "task=one-class nu=0.2");
     assert_near(evaluate(model, made.data)->outliers, 0.18, 0.021);
     assert_near(evaluate(model, wrap(random_floats(30, 3, 5), NULL, 10, 3, 0))->outliers, 1, 0);
+    /* At most nu = 0.1 of the rows lie outside, and at most four more on the plane. */
     assert_near(evaluate(svm(made.data, "task=one-class kernel=linear"), made.data)->outliers,
-                0.095, 0.005);
+                0.096, 0.0041);
     const glia_data *twice = csv("a,b\n0,0\n0,1\n1,0\n1,1\n0,0\n0,1\n1,0\n1,1\n");
     assert_near(evaluate(svm(twice, "task=one-class"), twice)->outliers, 0, 0);
 }

@@ -64,7 +64,7 @@ bool glia_active_is_idle(const glia_active *active, size_t place) {
 }
 
 /* Replaces the least of a heap. */
-static void sift(glia_candidate *heap, size_t count, glia_candidate fresh) {
+static void sift(glia_violator *heap, size_t count, glia_violator fresh) {
     size_t at = 0;
     for (size_t child = 1; child < count; child = 2 * at + 1) {
         child += child + 1 < count && heap[child + 1].score < heap[child].score;
@@ -77,7 +77,7 @@ static void sift(glia_candidate *heap, size_t count, glia_candidate fresh) {
 }
 
 size_t glia_active_violators(const glia_active *active, size_t group, unsigned direction,
-                             glia_candidate *found, size_t most) {
+                             glia_violator *found, size_t most) {
     static const double bars[] = {-INFINITY, 0};
     const double sign = direction == GLIA_RISES ? 1 : -1;
     const double least = direction == GLIA_RISES ? active->bottoms[group] : -active->tops[group];
@@ -85,12 +85,12 @@ size_t glia_active_violators(const glia_active *active, size_t group, unsigned d
     const unsigned wanted = direction | (group ? GLIA_SECOND_GROUP : 0);
     size_t count = 0;
     for (size_t k = 0; k < most; k++)
-        found[k] = (glia_candidate){least, 0};
+        found[k] = (glia_violator){least, 0};
     for (size_t i = 0; most > 0 && i < variable_count(active); i++) {
         const scored at = score_at(active, i);
         const double score = sign * at.score + bars[(at.state & looked_at) == wanted];
         if (score > found->score)
-            sift(found, most, (glia_candidate){score, (uint32_t)at.variable});
+            sift(found, most, (glia_violator){score, (uint32_t)at.variable});
     }
     for (size_t k = 0; k < most; k++)
         if (found[k].score > least)

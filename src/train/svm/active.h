@@ -46,15 +46,15 @@ double glia_active_level(const glia_active *active, size_t group);
 /* Whether none of a row's variables is in any pair that could gain. */
 bool glia_active_is_idle(const glia_active *active, size_t place);
 
-typedef struct glia_candidate {
+typedef struct glia_violator {
     double score;
     uint32_t variable;
-} glia_candidate;
+} glia_violator;
 
 /* Finds up to `most` variables of a group that are not chosen, and would gain the most by moving in
  * a direction, GLIA_RISES or GLIA_FALLS. Returns how many. */
 size_t glia_active_violators(const glia_active *active, size_t group, unsigned direction,
-                             glia_candidate *found, size_t most);
+                             glia_violator *found, size_t most);
 
 /* Sets the dual's bias and radius. */
 void glia_active_conclude(const glia_active *active);

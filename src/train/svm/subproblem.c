@@ -22,7 +22,7 @@ bool glia_subproblem_new(glia_subproblem *part, glia_arena *arena,
     uint32_t *lists = glia_allocate(arena, seats, 5 * sizeof *lists, error);
     float *floats = glia_allocate(arena, seats, 4 * sizeof *floats, error);
     double *doubles = glia_allocate(arena, seats, 2 * sizeof *doubles, error);
-    glia_candidate *candidates = glia_allocate(arena, seats, sizeof *candidates, error);
+    glia_violator *candidates = glia_allocate(arena, seats, sizeof *candidates, error);
     if (!lists || !floats || !doubles || !candidates)
         return false;
     *part = (glia_subproblem){.members = lists,

@@ -17,7 +17,7 @@ typedef struct glia_subproblem {
     size_t capacity;
     uint32_t *members; /* Variables. */
     size_t count;
-    glia_candidate *candidates;
+    glia_violator *candidates;
 
     /* By seat. Each group is padded with seats that cannot move. */
     glia_working_set set;

@@ -1,6 +1,6 @@
 /* The spellings of a missing cell: the usual ones, and a list of the user's such as "-,-999". */
-#ifndef GLIA_READERS_MISSING_H
-#define GLIA_READERS_MISSING_H
+#ifndef GLIA_DATA_MISSING_H
+#define GLIA_DATA_MISSING_H
 
 #include "base/dictionary.h"
 
