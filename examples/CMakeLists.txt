@@ -27,3 +27,7 @@ glia_add_example(table ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-train.csv
                  ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-test.csv)
 set_tests_properties(examples/table PROPERTIES
                      PASS_REGULAR_EXPRESSION "rows: (0\\.9|1\\.0).*105 g: lemon")
+glia_add_example(credit_scoring ${CMAKE_CURRENT_SOURCE_DIR}/data/loans.csv)
+set_tests_properties(examples/credit_scoring PROPERTIES
+                     PASS_REGULAR_EXPRESSION "applicants: 0\\.[78].*2001: lend.*2002: refuse")
+glia_add_example(exchange_rates)

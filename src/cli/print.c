@@ -83,6 +83,7 @@ void print_model_summary(FILE *out, const glia_model *model) {
     print_word(out, "task", tasks[info.task]);
     if (info.task < GLIA_RECONSTRUCTION)
         print_targets(out, model, info.targets);
+    print_real(out, "threshold", info.threshold);
     print_count(out, "inputs", info.inputs);
     for (size_t i = 0; i < info.layers; i++)
         fprintf(out, "%s%s", i ? "," : "layers: ", glia_model_layer(model, i).text);

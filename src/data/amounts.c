@@ -7,7 +7,7 @@
 
 enum { LONGEST = 60 };
 
-static const char *const units[] = {"%",  "$",   "€",   "£",   "¥",   "₹", "Kč",
+static const char *const units[] = {"%",  "$",   "£",   "€",   "¥",   "₹", "Kč",
                                     "zł", "CHF", "EUR", "USD", "GBP", NULL};
 static const char *const spaces[] = {" ", "\u00a0", "\u202f", NULL};
 static const char *const minuses[] = {"-", "−", NULL};

@@ -10,7 +10,7 @@ typedef struct glia_amount {
     size_t unit;     /* Tells percent and the currencies apart; 0 for none. */
 } glia_amount;
 
-enum { GLIA_PERCENT = 1 };
+enum { GLIA_PERCENT = 1, GLIA_DOLLAR, GLIA_POUND };
 
 bool glia_read_amount(glia_span text, glia_amount *amount);
 

@@ -81,7 +81,7 @@ static bool run_trials(trials *job, size_t count, glia_error *error) {
     const size_t failed = atomic_load(&job->first_failure);
     if (failed != SIZE_MAX && error) {
         *error = job->failure;
-        if (error->code != GLIA_ERROR_ARGUMENT && error->code != GLIA_ERROR_MEMORY)
+        if (failed > 0 && error->code != GLIA_ERROR_ARGUMENT && error->code != GLIA_ERROR_MEMORY)
             glia_error_locate(error, "fold %zu", failed % job->folds.count + 1);
     }
     return failed == SIZE_MAX;

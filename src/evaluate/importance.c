@@ -2,11 +2,12 @@
 #include "base/quiet.h"
 #include "base/random.h"
 #include "data/match.h"
+#include "data/sparse.h"
 #include "data/subset.h"
 #include "evaluate/metrics.h"
 #include "model/model.h"
 
-enum { MOST_ROWS = 10000, MOST_REPEATS = 10 };
+enum { MOST_ROWS = 10000, MOST_REPEATS = 10, MOST_COLUMNS = 10000 };
 
 typedef struct shuffling {
     glia_model model; /* Like the data, a copy that gives no notes. */
@@ -53,13 +54,35 @@ static bool shuffled_score(const shuffling *job, size_t column, double *mean, gl
     return true;
 }
 
+/* Gives a subset dense inputs in the model's layout, in place of its sparse ones. */
+static bool fill_in(glia_data *subset, glia_arena *scratch, const glia_schema *schema,
+                    glia_error *error) {
+    const size_t width = schema->inputs.columns;
+    glia_data_block *blocks = (glia_data_block *)(void *)subset->blocks.bytes;
+    double *cells = glia_allocate(scratch, subset->rows, width * sizeof *cells, error);
+    glia_binding bound;
+    if (!cells || !glia_bind_sparse(&bound, scratch, schema, subset, GLIA_QUIET, error))
+        return false;
+    for (size_t row = 0; row < subset->rows; row++) {
+        const glia_entries own = glia_entries_of(&bound, row);
+        for (size_t entry = own.first; entry < own.end; entry++)
+            cells[row * width + glia_entry_column(&bound, entry)] = glia_entry_cell(&bound, entry);
+    }
+    for (size_t i = 1; i < subset->blocks.size / sizeof *blocks; i++)
+        blocks[i].first_column += width - blocks->cells.columns;
+    subset->columns = width + subset->target_columns;
+    *blocks = (glia_data_block){.cells = glia_cells_of(cells, GLIA_DOUBLE, width)};
+    return true;
+}
+
 static bool prepare(shuffling *job, glia_arena *scratch, const glia_data *data, const char *name,
                     glia_error *error) {
     glia_random random = glia_random_stream(0, GLIA_STREAM_SAMPLE, 0);
     const size_t rows = glia_min(data->rows, MOST_ROWS);
-    if (glia_data_sparse(data))
-        return GLIA_FAIL(error, GLIA_ERROR_DATA, "%s is sparse, so its columns cannot be shuffled",
-                         data->name);
+    if (job->model.schema.inputs.columns > MOST_COLUMNS)
+        return GLIA_FAIL(error, GLIA_ERROR_LIMIT,
+                         "the model has %zu inputs, but importance is measured for at most %d",
+                         job->model.schema.inputs.columns, MOST_COLUMNS);
     job->order = glia_allocate(scratch, data->rows, sizeof *job->order, error);
     job->saved = glia_allocate(scratch, rows, sizeof(double), error);
     if (!job->order || !job->saved)
@@ -67,7 +90,8 @@ static bool prepare(shuffling *job, glia_arena *scratch, const glia_data *data, 
     for (size_t row = 0; row < data->rows; row++)
         job->order[row] = (uint32_t)row;
     glia_shuffle(&random, job->order, data->rows);
-    if (!glia_data_subset(&job->data, scratch, data, job->order, rows, error))
+    if (!glia_data_subset(&job->data, scratch, data, job->order, rows, error) ||
+        (glia_data_sparse(data) && !fill_in(&job->data, scratch, &job->model.schema, error)))
         return false;
     glia_scores *scores = glia_model_evaluate(&job->model, &job->data, error);
     job->measure = scores ? glia_find_measure(name, scores, error) : NULL;

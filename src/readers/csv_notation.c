@@ -34,17 +34,18 @@ typedef struct hints {
     size_t stated, file, learnt;
 } hints;
 
-/* Among commas, a dot is a decimal point and a quoted comma beside a short number marks thousands.
- */
+/* Among commas, a dot is a decimal point, and a quoted comma marks thousands if it stands beside a
+ * short number, or in dollars or pounds. */
 static size_t usual_marks(const glia_csv_column *column, char separator, size_t learnt) {
     const bool is_dotted = column->counts[GLIA_CELL_AMOUNT] == 0;
     if (separator == ',' && is_dotted)
         return FIRST;
     if (learnt != UNKNOWN)
         return learnt;
-    return (is_dotted ? !column->has_short_whole : separator == ',' && column->has_short_whole)
-               ? FIRST
-               : UNKNOWN;
+    const bool has_thousands =
+        column->has_short_whole || column->unit == GLIA_DOLLAR || column->unit == GLIA_POUND;
+    return (is_dotted ? !column->has_short_whole : separator == ',' && has_thousands) ? FIRST
+                                                                                      : UNKNOWN;
 }
 
 static const char *choose(glia_csv_column *column, hints known, char separator,
@@ -111,6 +112,9 @@ bool glia_csv_choose_readings(glia_reading *reading, glia_csv_column *columns,
         headings[i].is_date = column->counts[GLIA_CELL_DATE] > 0;
         const char *diagnosis =
             choose(column, known[headings[i].is_date], reading->data->separator, &cell);
+        if (!diagnosis && !reading->is_target && column->marks.doubt.line &&
+            column->counts[GLIA_CELL_AMOUNT] > 0 && !reading->data->notation.decimal)
+            reading->data->notation.decimal = (glia_decimal)(column->reading + 1);
         diagnosis = diagnosis ? diagnosis : check_kind(column, &cell);
         if (diagnosis && !glia_csv_blame(reading, &headings[i], i, cell, diagnosis, error))
             return false;

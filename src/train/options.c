@@ -406,7 +406,17 @@ bool glia_options_inherit_map(glia_options *options, const glia_history *history
             glia_options_set(options, "radius", last, error));
 }
 
+/* What the user gave for the trial of a refit has done its work once the second run has begun. */
+static void forget_trial(glia_options *options, const glia_history *history) {
+    const char *refit = recorded_value(history, "refit");
+    if (!refit || strcmp(refit, "yes") != 0 || history->validation_rows > 0)
+        return;
+    options->epochs = options->patience = GLIA_AUTO;
+    options->validation = NAN;
+}
+
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error) {
+    forget_trial(options, history);
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
         if (entry->group == GLIA_OPTIONS_FILES)
             continue;

@@ -25,7 +25,7 @@ static bool do_everything(const glia_options *options) {
     return ok;
 }
 
-static fitter *fit_kind;
+static glia_fitter *fit_kind;
 
 static bool fit_and_look(const glia_options *options) {
     glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
@@ -88,7 +88,7 @@ TEST(each_allocation_can_fail_without_a_leak) {
 
 TEST(each_allocation_of_the_classic_models_can_fail_too) {
     const struct {
-        fitter *function;
+        glia_fitter *function;
         const char *settings;
     } kinds[] = {{glia_fit_linear, ""},
                  {glia_fit_logistic, "epochs=2"},

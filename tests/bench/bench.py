@@ -14,7 +14,8 @@ from datasets import prepare
 from workloads import WORKLOADS, Workload
 
 CORES = len(os.sched_getaffinity(0))
-PEER_MODULES = {"torch": ["torch"], "onnxruntime": ["onnxruntime", "onnx"], "sklearn": ["sklearn"]}
+PEER_MODULES = {name: [name] for name in ("torch", "sklearn", "pandas")}
+PEER_MODULES["onnxruntime"] = ["onnxruntime", "onnx"]
 
 
 def run(command: list[str], table: str = "") -> str:

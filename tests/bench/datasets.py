@@ -99,6 +99,18 @@ def prepare_words(stem: Path) -> None:
                 print(int(label), *(f"{word}:0.1" for word in words), file=file)
 
 
+def prepare_table(path: Path) -> None:
+    """500,000 rows of 20 numbers with six decimals; or of 11 short ones, and 4 columns of words."""
+    random = np.random.default_rng(0)
+    if path.name == "numbers.csv":
+        names = ",".join(f"x{i}" for i in range(20))
+        np.savetxt(path, random.normal(size=(500000, 20)), "%.6f", ",", header=names, comments="")
+        return
+    row = "%.2f,%d,kind %d,%.1f," * 3 + '%d,%.2f,"town %d, north"'
+    names = ",".join(f"x{i}" for i in range(15))
+    np.savetxt(path, random.exponential(50, (500000, 15)), row, header=names, comments="")
+
+
 def prepare_fann(path: Path) -> bool:
     """One of FANN's own sets from GLIA_CORPUS/fann, brought into a sigmoid's range if need be."""
     source = Path(os.environ.get("GLIA_CORPUS", "")) / "fann" / path.name
@@ -117,6 +129,10 @@ def prepare(stem: Path) -> bool:
     if stem.name in SPARSE_ROWS:
         if not Path(f"{stem}.test").exists():
             prepare_words(stem)
+        return True
+    if stem.suffix == ".csv":
+        if not stem.exists():
+            prepare_table(stem)
         return True
     if stem.name not in SOURCES:
         return prepare_fann(stem)

@@ -5,6 +5,7 @@
  *   glia_worker svm DATA "OPTION=VALUE ..." SEED
  *   glia_worker online DATA LAYERS SEED
  *   glia_worker race FILE LAYERS EPOCHS ERROR SEED
+ *   glia_worker read FILE SEED
  *
  * Every contestant takes the seed last, whether it needs one or not. */
 #include "timing.h"
@@ -56,12 +57,10 @@ static glia_options options_of(char *settings, const char *seed) {
     return options;
 }
 
-typedef glia_model *fit_function(const glia_data *, const glia_options *, glia_error *);
-
-static fit_function *fit_of(const char *kind) {
+static glia_fitter *fit_of(const char *kind) {
     static const struct {
         const char *kind;
-        fit_function *fit;
+        glia_fitter *fit;
     } fits[] = {{"perceptron", glia_fit_perceptron},
                 {"logistic", glia_fit_logistic},
                 {"rbf", glia_fit_rbf},
@@ -223,7 +222,23 @@ static void predict(char **argv, labelled test) {
     glia_model_free(model);
 }
 
+/* Prints the mean of the first column in place of an accuracy. */
+static void read_table(const char *path) {
+    glia_error error;
+    const double start = seconds_now();
+    glia_data *data = glia_data_read(NULL, path, NULL, &error);
+    const double seconds = seconds_now() - start;
+    require(data != NULL, error.message);
+    printf("%f %f\n", (double)glia_data_describe(data).rows / seconds,
+           glia_data_column(data, 0).mean);
+    glia_data_free(data);
+}
+
 int main(int argc, char **argv) {
+    if (argc == 4 && strcmp(argv[1], "read") == 0) {
+        read_table(argv[2]);
+        return 0;
+    }
     const char *job = argc > 1 ? argv[1] : "";
     const bool fits = strcmp(job, "fit") == 0;
     const bool races = strcmp(job, "race") == 0;

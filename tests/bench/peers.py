@@ -150,10 +150,20 @@ def fit_rbf(centres: int, stem: str, threads: int, seed: int) -> tuple[float, fl
     return speed, model.score(rbf_kernel(test_x, found, gamma=RBF_GAMMA), test_y)
 
 
+def read_pandas(path: str) -> tuple[float, float]:
+    import pandas
+
+    start = time.perf_counter()
+    table = pandas.read_csv(path)
+    return len(table) / (time.perf_counter() - start), table.iloc[:, 0].mean()
+
+
 def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
     workload = WORKLOADS[name]
     warnings.simplefilter("ignore")
-    if "rbf" in workload.peer_arguments:
+    if workload.peer == "pandas":
+        print(*read_pandas(stem))
+    elif "rbf" in workload.peer_arguments:
         print(*fit_rbf(int(workload.peer_arguments[1]), stem, int(threads), int(seed)))
     elif workload.network is None:
         print(*fit_sklearn(workload.peer_arguments, stem, int(threads), int(seed)))

@@ -129,6 +129,10 @@ def svm(data: str, settings: str, peers: str, targets: tuple[float, float | None
     return Workload(title, data, glia, peers, (settings,), targets[0], predict_target=targets[1])
 
 
+def reading(data: str, target: float | None = None) -> Workload:
+    return Workload(f"read {data}", data, ("read", "DATA"), "pandas", (), target)
+
+
 def race(data: str, sizes: tuple[int, ...], epochs: int) -> Workload:
     title = f"{data}, {listed(sizes)}: reach the squared error of FANN's {epochs} epochs"
     glia = ("race", "DATA", listed(sizes[1:-1], ":tanh"), str(epochs))
@@ -205,6 +209,8 @@ WORKLOADS = {
     "V1": svm("words", "c=1 solver=coordinate", "liblinear", (1, None)),
     "V2": svm("letter", "c=1 solver=coordinate", "liblinear", (1, None)),
     "V3": svm("fashion-odd", "c=0.1 solver=coordinate", "liblinear", (1, None)),
+    "D1": reading("numbers.csv", 3),
+    "D2": reading("mixed.csv"),
     "F1": race("two-spiral.train", (2, 20, 10, 1), 10000),
     "F2": race("diabetes.train", (8, 8, 2), 2000),
     "F3": race("abelone.train", (10, 8, 1), 1000),

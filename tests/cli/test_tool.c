@@ -140,8 +140,39 @@ TEST(an_svm_shows_its_machines_and_writes_its_decision_values) {
     assert_contains(out, ",-1,-1,-2\n2,");
 }
 
+TEST(a_spreadsheet_is_validated_searched_and_explained) {
+    const char *loans = "'" TESTS_FOLDER "/../examples/data/loans.csv'";
+    glia(0, text_of("cv %s --model logistic --search 'l2=1e6|1' --score log_loss --threshold 0.3 "
+                    "-o m.glia",
+                    loans));
+    assert_contains(out, "folds: 5\nbest: --l2 1\nscore: log_loss\n");
+    assert_true(result("roc_auc") > 0.7 && result("baseline_accuracy") > 0.5);
+    assert_int_equal(count_lines(err), 2);
+    glia(0, "info m.glia");
+    assert_true(result("threshold") == 0.3 && result("training_rows") == 600);
+    glia(0, text_of("eval m.glia %s --importance", loans));
+    assert_contains(out, "importance  column\n");
+    glia(0, text_of("predict m.glia %s --keep applicant --threshold 0.0001", loans));
+    assert_contains(out, "Applicant,prediction\nA-1001,yes\nA-1002,yes\n");
+    glia(2, text_of("cv %s --folds many", loans));
+}
+
+TEST(a_series_is_forecast_beside_the_naive_guess) {
+    const char *text = "month,sales\n";
+    for (int month = 119; month >= 0; month--)
+        text = text_of("%s%d-%02d,%d\n", text, 2010 + month / 12, month % 12 + 1,
+                       month + 20 * (month % 4));
+    write_text("sales.csv", text);
+    glia(0, "forecast sales.csv --horizon 2");
+    assert_contains(out, "last_date: 2019-12-01\nlast_value: 179\n");
+    assert_contains(out, "verdict: better than repeating");
+    assert_near(strtod(strstr(out, "\n   2 ") + 6, NULL), 141, 0.01);
+    glia(0, "forecast sales.csv --direction --model svm --window 5");
+    assert_contains(out, "direction: down\n");
+}
+
 TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
-    const char *const commands[] = {"predict", "eval", "info", "train"};
+    const char *const commands[] = {"predict", "eval", "info", "cv", "forecast", "train"};
     const char *manual = text_of("%s%s", read_bytes(TESTS_FOLDER "/../docs/training.md", NULL),
                                  read_bytes(TESTS_FOLDER "/../docs/models.md", NULL));
     for (size_t i = 0; i < COUNT(commands); i++) {
@@ -281,6 +312,8 @@ RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(images_take_their_labels_from_a_second_file),
           CASE(wrong_usage_ends_with_2_and_failure_with_1),
           CASE(an_svm_shows_its_machines_and_writes_its_decision_values),
+          CASE(a_spreadsheet_is_validated_searched_and_explained),
+          CASE(a_series_is_forecast_beside_the_naive_guess),
           CASE(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual),
           CASE(users_text_cannot_drive_the_terminal),
           CASE(ctrl_c_keeps_the_work_and_the_older_files),

@@ -37,7 +37,7 @@ static void assert_same_answers(const glia_model *model, const table *made) {
 /* Without moments or decay, a lazy step is the plain one. */
 TEST(every_model_learns_and_answers_as_it_does_from_dense_rows) {
     const struct {
-        fitter *function;
+        glia_fitter *function;
         const char *settings;
     } kinds[] = {{glia_fit_mlp, "layers=150:tanh,5 optimizer=sgd epochs=2"},
                  {glia_fit_mlp, "layers=9:maxout batch=full optimizer=adamw epochs=3"},

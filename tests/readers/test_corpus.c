@@ -99,6 +99,17 @@ TEST(penguins_are_learnt_with_no_options) {
 }
 
 /* Weka's RBFNetwork scores 0.74 on these applicants. Row i is in fold i mod 10. */
+TEST(the_euro_in_dollars_is_no_better_forecast_than_by_its_last_value) {
+    glia_forecast_options how = glia_forecast_options_default();
+    how.target = "USD";
+    glia_forecast *found =
+        glia_forecast_series(read_corpus("csv/eurofxref-hist.csv", NULL), &how, &error);
+    assert_ok(found);
+    assert_true(found->history[0] == 1.1789 && !found->beats_naive);
+    assert_near(found->rmse / found->naive_rmse, 1, 0.03);
+    glia_forecast_free(found);
+}
+
 TEST(an_rbf_network_with_its_defaults_matches_weka_on_german_credit) {
     const char *file = read_bytes(in_corpus("csv/german_credit.csv"), NULL);
     double accuracy = 0;
@@ -117,4 +128,5 @@ TEST(an_rbf_network_with_its_defaults_matches_weka_on_german_credit) {
 
 RUN_TESTS(CASE(tables_give_their_known_counts), CASE(decimal_commas_give_the_known_mean),
           CASE(invalid_files_are_refused_with_a_line), CASE(penguins_are_learnt_with_no_options),
+          CASE(the_euro_in_dollars_is_no_better_forecast_than_by_its_last_value),
           CASE(an_rbf_network_with_its_defaults_matches_weka_on_german_credit))

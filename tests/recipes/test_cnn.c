@@ -148,6 +148,21 @@ TEST(the_running_values_are_those_of_the_rows) {
     assert_near(predict(model, wrap((const float[]){16}, NULL, 1, 1, 0))->values[0], sqrt(3), 0.15);
 }
 
+/* Cut in order, each part of such a batch would hold one class, and lose what tells them apart. */
+TEST(a_full_batch_of_sorted_classes_is_normalised_as_a_whole) {
+    enum { ROWS = 1024 };
+    float *x = random_floats(ROWS, -1, 1);
+    float *y = zeroed(ROWS, sizeof *y);
+    for (size_t row = ROWS / 2; row < ROWS; row++) {
+        x[row] += 3;
+        y[row] = 1;
+    }
+    const glia_data *data = wrap(x, y, ROWS, 1, 1);
+    const glia_model *model =
+        mlp(data, "layers=4,batchnorm batch=full epochs=100 learning-rate=0.05");
+    assert_true(evaluate(model, data)->log_loss < 0.1);
+}
+
 TEST(a_fit_folds_resumes_and_does_not_depend_on_the_threads) {
     const char *settings =
         "layers=conv:20:3,batchnorm,maxpool:2,conv:6:3:2,8,batchnorm shift=1 flip=both epochs=3";
@@ -193,5 +208,6 @@ RUN_TESTS(CASE(defaults_suit_images_and_signals_however_their_shape_is_given),
           CASE(augmentation_makes_every_shift_and_mirror_and_only_in_training),
           CASE(folding_keeps_the_answers_and_leaves_only_what_it_must),
           CASE(the_running_values_are_those_of_the_rows),
+          CASE(a_full_batch_of_sorted_classes_is_normalised_as_a_whole),
           CASE(a_fit_folds_resumes_and_does_not_depend_on_the_threads),
           CASE(a_shape_that_does_not_fit_is_named_with_its_layer))

@@ -291,7 +291,7 @@ TEST(classes_against_the_rest_and_several_targets_are_each_their_own_machine) {
  * machine can match it; a Gaussian one levels off far from the boundary. Guessing misses by 0.3. */
 TEST(probabilities_are_near_the_true_ones_and_the_likeliest_class_is_predicted) {
     enum { ROWS = 1200 };
-    const char *const settings[] = {"", "kernel=linear", "solver=coordinate", "nu=0.4",
+    const char *const settings[] = {"", "kernel=linear", "solver=coordinate", "nu=0.6",
                                     "multiclass=one-vs-rest"};
     float x[ROWS];
     float y[ROWS];

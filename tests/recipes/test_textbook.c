@@ -21,7 +21,7 @@ static double logistic_term(double y, double sum) {
 }
 
 /* Three epochs from zero at the rate 0.1; a batch moves by the mean of its rows. */
-static void check_rule(fitter *function, error_term *term, size_t batch) {
+static void check_rule(glia_fitter *function, error_term *term, size_t batch) {
     double w[3] = {0, 0, 0};
     for (size_t first = 0; first < 3 * (size_t)ROWS; first += batch) {
         double move[3] = {0, 0, 0};

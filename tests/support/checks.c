@@ -28,7 +28,7 @@ static bool count_down(void *user, const glia_progress *progress) {
     return --state->left > 0;
 }
 
-glia_progress assert_resumes(fitter *function, const glia_data *data, const char *settings,
+glia_progress assert_resumes(glia_fitter *function, const glia_data *data, const char *settings,
                              size_t reports) {
     countdown state = {.left = reports};
     glia_options *options = options_of(text_of("%s checkpoint=run checkpoint-every=0", settings));
@@ -43,7 +43,7 @@ glia_progress assert_resumes(fitter *function, const glia_data *data, const char
     return state.latest;
 }
 
-void assert_threads_change_nothing(fitter *function, size_t rows, size_t width, size_t classes,
+void assert_threads_change_nothing(glia_fitter *function, size_t rows, size_t width, size_t classes,
                                    const char *settings) {
     const glia_model *alone =
         fit(function, blobs(context_with_threads(1), rows, width, classes, 3), settings);

@@ -122,7 +122,7 @@ glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs,
     return keep_data(glia_data_from_arrays(context, arrays, y ? 2 : 1, rows, &error));
 }
 
-glia_model *fit(fitter *function, const glia_data *data, const char *settings) {
+glia_model *fit(glia_fitter *function, const glia_data *data, const char *settings) {
     return keep_model(function(data, options_of(settings), &error));
 }
 

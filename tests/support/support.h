@@ -101,8 +101,7 @@ glia_data *wrap(const float *inputs, const float *targets, size_t rows, size_t i
 glia_data *sparse_copy(const float *inputs, const float *targets, size_t rows, size_t input_count,
                        size_t target_count);
 glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets);
-typedef glia_model *fitter(const glia_data *data, const glia_options *options, glia_error *error);
-glia_model *fit(fitter *function, const glia_data *data, const char *settings);
+glia_model *fit(glia_fitter *function, const glia_data *data, const char *settings);
 glia_model *mlp(const glia_data *data, const char *settings);
 glia_model *network(size_t inputs, const char *layers, const char *settings);
 glia_predictions *predict(const glia_model *model, const glia_data *data);
@@ -121,11 +120,11 @@ bool same_file(const glia_model *a, const glia_model *b);
 
 /* A run that its callback stops at the `reports`th report, and that is then resumed, must end as an
  * unbroken one does. Returns that report. */
-glia_progress assert_resumes(fitter *function, const glia_data *data, const char *settings,
+glia_progress assert_resumes(glia_fitter *function, const glia_data *data, const char *settings,
                              size_t reports);
 
 /* Rows made as by `blobs` must give the same model on one, two and five threads. */
-void assert_threads_change_nothing(fitter *function, size_t rows, size_t width, size_t classes,
+void assert_threads_change_nothing(glia_fitter *function, size_t rows, size_t width, size_t classes,
                                    const char *settings);
 
 /* Switches to a locale with a decimal comma until the case ends, or skips the test. */
