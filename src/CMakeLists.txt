@@ -15,9 +15,9 @@ add_library(glia STATIC
   data/named_row.c data/quantities.c data/roles.c data/scaling.c data/schema.c data/sparse.c
   data/subset.c data/surprises.c data/totals.c
   readers/arff.c readers/arff_tokens.c readers/csv.c readers/csv_columns.c readers/csv_layout.c
-  readers/csv_lines.c readers/csv_notation.c readers/csv_tokens.c readers/fann.c readers/idx.c
-  readers/kept.c readers/label_lists.c readers/libsvm.c readers/npy.c readers/raw_array.c
-  readers/read.c readers/text_file.c
+  readers/csv_lines.c readers/csv_notation.c readers/csv_tokens.c readers/csv_walk.c
+  readers/csv_words.c readers/fann.c readers/idx.c readers/kept.c readers/label_lists.c
+  readers/libsvm.c readers/npy.c readers/raw_array.c readers/read.c readers/text_file.c
   layers/activation.c layers/augment.c layers/batchnorm.c layers/bins.c layers/channels_first.c
   layers/convolution.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c layers/layer.c
   layers/map.c layers/noise.c layers/pairs.c layers/pooling.c layers/radial.c layers/vote.c

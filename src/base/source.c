@@ -60,7 +60,8 @@ void glia_source_forget(glia_source *source, size_t kept, size_t end) {
     enum { STRETCH = 1 << 22 }; /* A multiple of any page. */
     char *start = source->content.bytes + glia_max(kept, source->forgotten);
     start += -(uintptr_t)start % STRETCH;
-    if (source->can_rewind && (size_t)(start - source->content.bytes) + STRETCH <= end) {
+    for (; source->can_rewind && (size_t)(start - source->content.bytes) + STRETCH <= end;
+         start += STRETCH) {
         source->forgotten = (size_t)(start - source->content.bytes) + STRETCH;
         madvise(start, STRETCH, MADV_DONTNEED);
     }

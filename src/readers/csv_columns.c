@@ -40,6 +40,34 @@ void glia_csv_count(glia_csv_column *column, const glia_quantity *found, glia_wi
         column->has_short_whole |= fabs(readings[0]) < 1000;
 }
 
+/* None of these is ever taken back. */
+static size_t findings(const glia_csv_column *column) {
+    const glia_witness cells[] = {column->marks.only[0], column->marks.only[1], column->marks.doubt,
+                                  column->order.only[0], column->order.only[1], column->order.doubt,
+                                  column->infinity,      column->other_unit};
+    size_t count = (size_t)column->has_short_whole + (column->unit != 0);
+    for (size_t i = 0; i < GLIA_COUNT(cells); i++)
+        count += cells[i].line != 0;
+    for (size_t kind = 0; kind < GLIA_CELL_KINDS; kind++)
+        count += column->firsts[kind].line != 0;
+    return count;
+}
+
+bool glia_csv_take_gains(glia_csv_column *later, const glia_csv_column *earlier) {
+    for (size_t kind = 0; kind < GLIA_CELL_KINDS; kind++)
+        later->counts[kind] -= earlier->counts[kind];
+    later->united -= earlier->united;
+    later->top_repeats -= earlier->top_repeats;
+    return findings(later) == findings(earlier);
+}
+
+void glia_csv_add_gains(glia_csv_column *column, const glia_csv_column *gains) {
+    for (size_t kind = 0; kind < GLIA_CELL_KINDS; kind++)
+        column->counts[kind] += gains->counts[kind];
+    column->united += gains->united;
+    column->top_repeats += gains->top_repeats;
+}
+
 static glia_wanted wanted_by(const glia_field *field) {
     if (field->is_date)
         return GLIA_WANT_DATES;

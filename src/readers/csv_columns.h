@@ -56,6 +56,11 @@ static inline bool glia_csv_is_text(const glia_csv_column *column) {
 
 void glia_csv_count(glia_csv_column *column, const glia_quantity *found, glia_witness cell);
 
+/* Whether `later` differs from `earlier` in its counts alone. It then keeps what it gained on
+ * those, for glia_csv_add_gains. */
+bool glia_csv_take_gains(glia_csv_column *later, const glia_csv_column *earlier);
+void glia_csv_add_gains(glia_csv_column *column, const glia_csv_column *gains);
+
 /* Sets `wanted` from the options, once the block is in the data. */
 bool glia_csv_want(glia_reading *reading, glia_csv_column *columns, size_t count,
                    glia_error *error);

@@ -147,7 +147,7 @@ TEST(a_spreadsheet_is_validated_searched_and_explained) {
                     loans));
     assert_contains(out, "folds: 5\nbest: --l2 1\nscore: log_loss\n");
     assert_true(result("roc_auc") > 0.7 && result("baseline_accuracy") > 0.5);
-    assert_int_equal(count_lines(err), 2);
+    assert_int_equal(count_lines(err), 3);
     glia(0, "info m.glia");
     assert_true(result("threshold") == 0.3 && result("training_rows") == 600);
     glia(0, text_of("eval m.glia %s --importance", loans));

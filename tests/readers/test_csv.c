@@ -325,6 +325,59 @@ TEST(words_after_megabytes_of_numbers_are_found_with_those_before) {
     assert_contains(glia_data_column(data, 1).problem, "oops");
 }
 
+/* Most of it is plain, so that threads take it; now and then a row is not. */
+static void write_long_table(const char *end, size_t rows) {
+    FILE *file = fopen("long.csv", "w");
+    assert_non_null(file);
+    fprintf(file, "n;price;word%s", end);
+    for (size_t row = 0; row < rows; row++)
+        fprintf(file, "%zu;%s;\"w%zu%s\"%s%s", row,
+                row % 7       ? "1.500"
+                : row > 50000 ? "2,5"
+                              : "",
+                row / 100,
+                row % 40000 == 9  ? "\n1;2;x"
+                : row % 1000 == 5 ? "\"\""
+                                  : "",
+                end, row % 70001 == 3 ? end : "");
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(threads_read_a_long_file_as_one_thread_does) {
+    enum { ROWS = 120000 };
+    for (size_t i = 0; i < 2; i++) {
+        write_long_table(i ? "\r\n" : "\n", ROWS);
+        glia_context *threads = context_with_threads(2 + i);
+        const glia_data *data = keep_data(glia_data_read(threads, "long.csv", NULL, &error));
+        const glia_data_view words = glia_data_view_of(data, 2);
+        const glia_data_view numbers = glia_data_view_of(data, 0);
+        assert_int_equal(data->rows, ROWS);
+        for (size_t row = 0; row < ROWS; row++) {
+            const double price = glia_cell(&numbers.cells, row, 1);
+            char word[32];
+            snprintf(word, sizeof word, "w%zu%s", row / 100,
+                     row % 40000 == 9  ? "\n1;2;x"
+                     : row % 1000 == 5 ? "\""
+                                       : "");
+            assert_true(glia_cell(&numbers.cells, row, 0) == (double)row);
+            assert_true(row % 7 ? price == 1500 : row > 50000 ? price == 2.5 : isnan(price));
+            assert_string_equal(
+                glia_dictionary_words(words.words)[(size_t)glia_cell(&words.cells, row, 0)], word);
+        }
+        FILE *file = fopen("long.csv", "r+");
+        assert_true(file && fseek(file, -300000, SEEK_END) == 0);
+        size_t at = (size_t)ftell(file);
+        const char *text = read_bytes("long.csv", NULL);
+        at = (size_t)(strchr(text + at, ';') - text);
+        assert_true(fseek(file, (long)at, SEEK_SET) == 0 && fputc('0', file) && fclose(file) == 0);
+        size_t line = 1;
+        while (at-- > 0)
+            line += text[at] == '\n';
+        assert_fails(glia_data_read(threads, "long.csv", NULL, &error), GLIA_ERROR_FORMAT,
+                     text_of("line %zu has 2 fields", line));
+    }
+}
+
 RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one),
           CASE(what_surrounds_a_table_is_skipped_and_noted),
           CASE(numbers_are_read_in_the_notation_of_their_column),
@@ -340,4 +393,5 @@ RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one),
           CASE(a_model_remembers_how_missing_cells_are_spelt),
           CASE(rows_for_prediction_stay_in_line), CASE(a_last_row_of_totals_is_skipped),
           CASE(a_dot_that_could_mark_thousands_is_not_guessed_at),
-          CASE(words_after_megabytes_of_numbers_are_found_with_those_before))
+          CASE(words_after_megabytes_of_numbers_are_found_with_those_before),
+          CASE(threads_read_a_long_file_as_one_thread_does))
