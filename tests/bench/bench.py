@@ -136,7 +136,11 @@ class Bench:
 
 
 def show(
-    title: str, entrants: list[Contestant], target: float | None, flops: int, peaks: dict[str, float]
+    title: str,
+    entrants: list[Contestant],
+    target: float | None,
+    flops: int,
+    peaks: dict[str, float],
 ) -> None:
     theirs = [each.speed for each in entrants if not each.table]
     print(title)
