@@ -19,7 +19,7 @@ target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
 target_link_libraries(glia_test_support PUBLIC glia ${GLIA_CMOCKA} ZLIB::ZLIB Threads::Threads m)
 
 # AVX-512's tile shapes in portable code, so that they are tested on any processor.
-glia_add_kernels(wide 16 -O1 -Wno-psabi)
+glia_add_kernels(wide 16 -O1 -DGLIA_ROLLED -Wno-psabi)
 
 # A locale with a decimal comma, built from its source so that the system need not have it.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

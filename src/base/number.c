@@ -90,6 +90,8 @@ static bool convert_in_c_locale(glia_span text, double *value) {
 }
 
 bool glia_parse_number(glia_span text, double *value) {
+    if (text.length == 0)
+        return false;
     const char *end = text.start + text.length;
     bool negative;
     const char *start = scan_sign(text.start, end, &negative);

@@ -46,4 +46,9 @@ function(glia_add_kernels name lanes)
   target_compile_definitions(glia_${name} PRIVATE GLIA_TABLE=${name} GLIA_LANES=${lanes})
   target_compile_options(glia_${name} PRIVATE -O3 -fno-math-errno -fno-trapping-math
                          $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed> ${ARGN})
+  # On unrolled tiles, UBSan's checks of pointers take minutes to compile. ASan's still apply.
+  if(CMAKE_C_FLAGS MATCHES "sanitize=address,undefined")
+    target_compile_options(glia_${name} PRIVATE
+                           -fno-sanitize=pointer-overflow,null,alignment,object-size)
+  endif()
 endfunction()

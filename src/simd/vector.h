@@ -19,7 +19,9 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /* Accumulators stay in registers only where their loops are unrolled in full. */
-#ifdef __clang__
+#ifdef GLIA_ROLLED
+#define GLIA_UNROLL
+#elif defined(__clang__)
 #define GLIA_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define GLIA_UNROLL _Pragma("GCC unroll 24")

@@ -38,7 +38,8 @@ def torch_network(network: Convnet) -> Any:
             layers.append(torch.nn.ReLU(inplace=True))
     features = torch.nn.Sequential(*layers).eval()(torch.zeros(1, network.shape[2], height, width))
     head = [torch.nn.Linear(features.numel(), int(hidden)), torch.nn.ReLU(inplace=True)]
-    model = torch.nn.Sequential(*layers, torch.nn.Flatten(), *head, torch.nn.Linear(int(hidden), 10))
+    last = torch.nn.Linear(int(hidden), 10)
+    model = torch.nn.Sequential(*layers, torch.nn.Flatten(), *head, last)
     return model.train().to(memory_format=torch.channels_last)
 
 

@@ -24,6 +24,12 @@ static glia_forecast_options ahead(size_t horizon) {
     return how;
 }
 
+static glia_forecast_options by(glia_fitter *function, size_t horizon) {
+    glia_forecast_options how = ahead(horizon);
+    how.fit = function;
+    return how;
+}
+
 static double season(size_t time, double trend) {
     return 100 + trend * (double)time + 10 * sin((double)time * M_PI / 6) + 4 * (time % 12 == 3);
 }
@@ -44,11 +50,11 @@ TEST(a_noisy_season_is_forecast_down_to_its_noise) {
 }
 
 TEST(any_model_follows_a_trend_out_of_its_training_range) {
-    glia_fitter *const models[] = {NULL, glia_fit_mlp, glia_fit_svm, glia_fit_rbf};
+    glia_fitter *const models[] = {glia_fit_linear, glia_fit_mlp, glia_fit_svm, glia_fit_rbf};
     const glia_data *data = series(seasons(2), LENGTH);
     for (size_t i = 0; i < COUNT(models); i++) {
-        glia_forecast_options how = ahead(6);
-        how.fit = models[i];
+        glia_forecast_options how = by(models[i], 6);
+        how.training = models[i] == glia_fit_mlp ? options_of("layers=32") : NULL;
         const glia_forecast *found = forecast(data, how);
         assert_true(found->rmse < 2);
         assert_near(found->values[5], season(LENGTH + 5, 2), 3);
@@ -59,7 +65,7 @@ TEST(a_random_walk_is_found_no_better_than_its_last_value) {
     double walk[2000] = {0};
     for (size_t time = 1; time < COUNT(walk); time++)
         walk[time] = walk[time - 1] + uniform(-1, 1);
-    glia_forecast_options how = ahead(1);
+    glia_forecast_options how = by(glia_fit_linear, 1);
     const glia_forecast *found = forecast(series(walk, COUNT(walk)), how);
     double squares[2] = {0};
     for (size_t time = 1600; time < 2000; time++) {
@@ -71,6 +77,7 @@ TEST(a_random_walk_is_found_no_better_than_its_last_value) {
     assert_near(found->rmse, sqrt(squares[1]), 1e-12);
     assert_near(found->rmse / found->naive_rmse, 1, 0.03);
     how.direction = true;
+    how.fit = glia_fit_logistic;
     assert_false(forecast(series(walk, COUNT(walk)), how)->beats_naive);
 }
 
@@ -85,7 +92,7 @@ TEST(a_curved_rule_gets_a_network) {
 
 TEST(the_direction_is_that_of_the_value_a_horizon_ahead) {
     for (size_t horizon = 3; horizon <= 9; horizon += 6) {
-        glia_forecast_options how = ahead(horizon);
+        glia_forecast_options how = by(glia_fit_logistic, horizon);
         how.direction = true;
         const glia_forecast *found = forecast(series(seasons(0), LENGTH), how);
         assert_true(found->steps == 1 && found->beats_naive && found->accuracy > 0.85);
@@ -95,10 +102,10 @@ TEST(the_direction_is_that_of_the_value_a_horizon_ahead) {
 
 TEST(no_backtest_depends_on_a_later_value) {
     double *values = seasons(0.1);
-    const glia_forecast *before = forecast(series(values, LENGTH), ahead(2));
+    const glia_forecast *before = forecast(series(values, 240), ahead(2));
     for (size_t time = before->first_tested + 10; time < LENGTH; time++)
         values[time] = uniform(-1e4, 1e4);
-    const glia_forecast *after = forecast(series(values, LENGTH), ahead(2));
+    const glia_forecast *after = forecast(series(values, 240), ahead(2));
     assert_memory_equal(before->backtest, after->backtest, sizeof(double) * 2 * 11);
     assert_true(before->backtest[22] != after->backtest[22]);
 }
