@@ -895,7 +895,7 @@ typedef struct glia_forecast {
     bool beats_naive;                        /* By more than chance. */
 } glia_forecast;
 
-glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *options,
+glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *how,
                                     glia_error *error);
 void glia_forecast_free(glia_forecast *forecast);
 

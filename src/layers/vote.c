@@ -67,6 +67,24 @@ static void fill_disagreement(float *q, const float *shares, size_t classes) {
     }
 }
 
+/* Moves each p in turn to where it gains the most, given pulls = Qp and level = p'Qp. */
+static void sweep(float *restrict p, const float *restrict q, float *restrict pulls, float level,
+                  size_t classes) {
+    float total = 1;
+    for (size_t t = 0; t < classes; t++) {
+        const float own = q[t * classes + t];
+        const float wanted = (level / total - pulls[t]) / own;
+        const float move = wanted < 1e-12F - p[t] ? 1e-12F - p[t] : wanted;
+        level += move * (move * own + 2 * pulls[t]);
+        p[t] += move;
+        total += move;
+        for (size_t k = 0; k < classes; k++)
+            pulls[k] += move * q[t * classes + k];
+    }
+    for (size_t k = 0; k < classes; k++)
+        p[k] = fabsf(p[k] / total);
+}
+
 /* Their iteration for the p that adds up to 1 and has the least p'Qp. It is scaled once a round. */
 static void couple(float *restrict p, const float *restrict q, float *restrict pulls,
                    size_t classes) {
@@ -75,7 +93,6 @@ static void couple(float *restrict p, const float *restrict q, float *restrict p
     for (size_t round = 0; round < 100 + classes; round++) {
         float level = 0;
         float worst = 0;
-        float total = 1;
         memset(pulls, 0, classes * sizeof *pulls);
         for (size_t t = 0; t < classes; t++)
             for (size_t k = 0; k < classes; k++)
@@ -86,18 +103,7 @@ static void couple(float *restrict p, const float *restrict q, float *restrict p
             worst = fabsf(pulls[k] - level) > worst ? fabsf(pulls[k] - level) : worst;
         if (round > 0 && worst < 0.002F / (float)classes)
             return;
-        for (size_t t = 0; t < classes; t++) {
-            const float own = q[t * classes + t];
-            const float wanted = (level / total - pulls[t]) / own;
-            const float move = wanted < 1e-12F - p[t] ? 1e-12F - p[t] : wanted;
-            level += move * (move * own + 2 * pulls[t]);
-            p[t] += move;
-            total += move;
-            for (size_t k = 0; k < classes; k++)
-                pulls[k] += move * q[t * classes + k];
-        }
-        for (size_t k = 0; k < classes; k++)
-            p[k] = fabsf(p[k] / total);
+        sweep(p, q, pulls, level, classes);
     }
 }
 

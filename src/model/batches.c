@@ -90,7 +90,7 @@ void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const f
         batch_threads(batches->engine, &batches->model->network, rows, capacity) > 1;
     batches->inner.pool = by_batch ? NULL : batches->engine->pool;
     /* Even batches, as many for each of two threads. */
-    const size_t count = glia_divide_up(rows, capacity);
+    const size_t count = glia_max(1, glia_divide_up(rows, capacity));
     batch_job job = {
         batches, inputs, floats, rows, glia_divide_up(rows, count + (count > 1 && count % 2)),
         consume, user};

@@ -5,9 +5,9 @@
 
 static bool parse_shape(const char *text, glia_shape *shape) {
     glia_span rest = glia_span_of(text);
-    const char separator = strchr(text, ',') ? ',' : strchr(text, 'X') ? 'X' : 'x';
+    const char *separator = text + strcspn(text, "xX,");
     *shape = (glia_shape){0};
-    for (glia_span item; glia_span_next(&rest, separator, &item);) {
+    for (glia_span item; glia_span_next(&rest, *separator, &item);) {
         uint64_t size = 0;
         if (shape->rank == GLIA_MAX_RANK || !glia_parse_count(item, &size) ||
             size - 1 >= GLIA_MAX_COLUMNS)

@@ -30,8 +30,8 @@ static layout layout_of(const glia_window *window, glia_tensor weights) {
     at.zeros = glia_plus(at.gradient, glia_tensor_size(weights));
     at.first_shard = glia_plus(at.zeros, at.bias_floats);
     at.shard_floats = glia_plus(glia_plus(at.turned_floats, 2 * at.bias_floats), at.padded);
-    at.shards =
-        glia_max(2, glia_min(GLIA_MOST_IMAGE_SHARDS, MOST_SHARDED_FLOATS / at.turned_floats));
+    at.shards = glia_max(
+        2, glia_min(GLIA_MOST_IMAGE_SHARDS, MOST_SHARDED_FLOATS / glia_max(1, at.turned_floats)));
     return at;
 }
 

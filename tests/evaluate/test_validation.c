@@ -147,7 +147,7 @@ TEST(sparse_rows_and_their_weights_go_with_their_fold) {
     for (size_t i = 0; i < 240; i++)
         x[i] = i % 3 ? 0 : x[i];
     for (size_t row = 0; row < 60; row++) {
-        weights[row] = row % 2;
+        weights[row] = (double)(row % 2);
         y[row] = row % 2 ? x[row * 4] - x[row * 4 + 2] : 100;
     }
     glia_options *options = options_of("task=regression");

@@ -113,7 +113,7 @@ TEST(augmentation_makes_every_shift_and_mirror_and_only_in_training) {
         seen[moved[middle + 1] == 1][middle]++;
     }
     for (size_t i = 0; i < 18; i++)
-        assert_near((double)seen[i / 9][6 + i % 9 / 3 * 5 + i % 3], 100, 40);
+        assert_in_range(seen[i / 9][6 + i % 9 / 3 * 5 + i % 3], 60, 140);
     assert_memory_equal(glia_runner_run(keep_runner(glia_runner_new(model, &error)), image), image,
                         sizeof image);
 }

@@ -171,7 +171,8 @@ TEST(all_five_formulations_reach_their_optimum_with_all_four_kernels) {
 TEST(long_and_wide_problems_reach_it_whatever_the_cache_holds) {
     const problem made[] = {make(2500, 2, 1, 2), make(500, 90, 1, 2)};
     for (size_t row = 0; row < made->rows; row++)
-        made->y[row] = hypot(made->x[2 * row], made->x[2 * row + 1]) + uniform(0, 0.05) > 0.7;
+        made->y[row] =
+            hypotf(made->x[2 * row], made->x[2 * row + 1]) + uniform(0, 0.05) > 0.7 ? 1 : 0;
     for (size_t i = 0; i < 6; i++)
         check_optimum(&made[i % 2],
                       text_of("task=classification c=100 gamma=%g cache=%g", i % 2 ? 0.02 : 3,

@@ -64,11 +64,11 @@ TEST(a_class_of_one_percent_gets_about_that_probability) {
     const glia_model *model = mlp(data, "layers=bins:12,32");
     const glia_predictions *answers =
         keep_predictions(glia_model_predict_probabilities(model, data, &error));
-    double expected = 0;
+    double mean = 0;
     for (size_t row = 0; row < ROWS; row++)
-        expected += answers->probabilities[2 * row + 1] / ROWS;
+        mean += answers->probabilities[2 * row + 1] / ROWS;
     const double share = glia_data_column(data, 3).mean;
-    assert_near(expected, share, 0.002);
+    assert_near(mean, share, 0.002);
     assert_near(evaluate(model, data)->baseline, 1 - share, 1e-12);
 }
 

@@ -102,7 +102,7 @@ static bool hire_for_smo(crew *all, glia_arena *arena, glia_error *error) {
     const size_t left = budget - (all->size - glia_min(all->size, free)) * each;
     for (size_t i = 0; i < all->size; i++) {
         all->members[i].worker.smo = glia_smo_new(arena, &problem, left / all->size,
-                                                  budget / glia_min(machines->count, 2), error);
+                                                  machines->count > 1 ? budget / 2 : budget, error);
         if (!all->members[i].worker.smo)
             return false;
     }
