@@ -264,16 +264,18 @@ static bool descend(glia_training *training, glia_arena *scratch, glia_error *er
            glia_train(training, error);
 }
 
-/* A whole run whose rates add up to those of the trial up to its best epoch, and to 40% more, since
- * a run that cools down overfits later. */
-static size_t proven_epochs(const glia_options *options, size_t best_epoch) {
+/* A whole run whose rates add up to twice those of the trial up to its best epoch, since a run that
+ * cools down overfits later. */
+static size_t proven_epochs(const glia_options *options, size_t rows, size_t best_epoch) {
+    enum { FEWEST_STEPS = 100 };
     const glia_timetable timetable = {options, 0, 2 * (double)options->epochs};
     double sums[2] = {0};
     for (size_t epoch = 0; epoch < options->epochs; epoch++)
         sums[epoch >= best_epoch] += glia_timetable_rate(&timetable, 2 * epoch + 1);
     const double share = sums[0] > 0 ? sums[0] / (sums[0] + sums[1]) : 1;
+    const size_t fewest = glia_max(2, FEWEST_STEPS / glia_divide_up(rows, options->batch));
     return glia_min(options->epochs,
-                    glia_max(2, (size_t)ceil(1.4 * share * (double)options->epochs)));
+                    glia_max(fewest, (size_t)ceil(2 * share * (double)options->epochs)));
 }
 
 static bool refit(glia_training *training, glia_arena *scratch, glia_error *error) {
@@ -283,7 +285,7 @@ static bool refit(glia_training *training, glia_arena *scratch, glia_error *erro
         model->history.best_epoch == 0 || model->history.stop == GLIA_STOP_CALLBACK)
         return true;
     const glia_checkpoint resumed = training->resumed;
-    options->epochs = proven_epochs(options, model->history.best_epoch);
+    options->epochs = proven_epochs(options, training->known.count, model->history.best_epoch);
     options->validation = 0;
     options->patience = GLIA_AUTO;
     training->examples = training->known;

@@ -29,11 +29,20 @@ bool glia_choose_output(glia_options *options, const glia_schema *schema, glia_e
 }
 
 /* Below the first a validation says little, and past the second its rows are not missed. */
-enum { FEWEST_TABLE_ROWS = 200, MOST_REFITTED_ROWS = 100000 };
+enum { FEWEST_TABLE_ROWS = 40, MOST_REFITTED_ROWS = 100000 };
 
 static bool is_table(const glia_data *data, const glia_options *options) {
     return data->rows >= FEWEST_TABLE_ROWS && !glia_is_textbook(options) && !options->shape &&
            !glia_data_sparse(data) && glia_data_view_of(data, 0).block->shape.rank < 2;
+}
+
+/* AdamW forgets over 1 / (rate x decay) steps, which should be a set number of epochs (Wang and
+ * Aitchison, 2024). So a small table, with its short epochs, gets more decay. */
+static void choose_decay(glia_options *options, size_t rows) {
+    if (options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum) &&
+        isnan(options->learning_rate))
+        glia_default_real(&options->weight_decay,
+                          fmax(0.05, fmin(3, 10 * (double)options->batch / (double)rows)));
 }
 
 /* A first layer narrows so that very wide rows do not take gigabytes of weights. */
@@ -44,7 +53,7 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
     const size_t inputs = schema->inputs.features;
     const size_t width = glia_max(16, glia_min(256, MOST_WEIGHTS / inputs / 16 * 16));
     const size_t each = glia_min(glia_min(32, MOST_BINS / schema->inputs.columns),
-                                 (size_t)sqrt((double)training->known.count) / 4);
+                                 (size_t)sqrt((double)training->known.count) / 2);
     const bool has_bins = is_table(training->data, options) && options->scale != GLIA_SCALE_NONE &&
                           options->shift == GLIA_AUTO && options->flip == GLIA_FLIP_AUTO;
     size_t bins = 0;
@@ -60,6 +69,8 @@ static bool design(glia_training *training, glia_arena *scratch, glia_error *err
     else
         glia_format(list, LIST_SIZE, glia_is_textbook(options) ? "8" : "%zu,128", width);
     options->layers = list;
+    if (has_bins)
+        choose_decay(options, training->known.count);
     return true;
 }
 

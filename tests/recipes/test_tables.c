@@ -28,7 +28,7 @@ TEST(a_table_is_fitted_again_on_all_its_rows_unless_the_user_sets_the_length) {
     const glia_model *model = mlp(data, "");
     const glia_model_info info = glia_model_describe(model);
     assert_true(info.training_rows == 300 && info.validation_rows == 0);
-    assert_string_equal(setting(model, "layers"), "bins:12,256,dropout:0.1,128");
+    assert_string_equal(setting(model, "layers"), "bins:24,256,dropout:0.1,128");
     assert_true(same_parameters(model, mlp(data, text_of("epochs=%zu", info.epochs))));
     assert_int_equal(glia_model_describe(mlp(data, "refit=no")).validation_rows, 45);
     assert_int_equal(glia_model_describe(mlp(data, "validation=0.1")).training_rows, 270);

@@ -55,7 +55,8 @@ TEST(a_held_out_fraction_takes_its_share_of_each_class) {
         table = text_of("%s\n%s", table, row < 20 ? "0,a" : "9,b");
     for (int seed = 0; seed < 5; seed++) {
         const glia_model_info info = glia_model_describe(
-            mlp(csv(table), text_of("validation=0.25 epochs=1 learning-rate=0 seed=%d", seed)));
+            mlp(csv(table),
+                text_of("layers=8 validation=0.25 epochs=1 learning-rate=0 seed=%d", seed)));
         assert_true(info.training_rows == 75 && info.validation_rows == 25);
         assert_near(info.history[0].validation_loss, info.history[0].loss, 1e-6);
     }
