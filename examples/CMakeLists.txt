@@ -31,3 +31,4 @@ glia_add_example(credit_scoring ${CMAKE_CURRENT_SOURCE_DIR}/data/loans.csv)
 set_tests_properties(examples/credit_scoring PROPERTIES
                      PASS_REGULAR_EXPRESSION "applicants: 0\\.[78].*2001: lend.*2002: refuse")
 glia_add_example(exchange_rates)
+glia_add_example(deploy ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-train.csv)

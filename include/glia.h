@@ -632,7 +632,27 @@ bool glia_model_save_memory(const glia_model *model, void *buffer, size_t capaci
 glia_model *glia_model_load_memory(glia_context *context, const void *bytes, size_t size,
                                    glia_error *error);
 
-/* Whether a regular file starts as a model file does. */
+/* Writes the format that `path` ends in: .glia, .onnx, or .c with a .h beside it. `prefix` starts
+ * the names in the C, and if NULL is the file's own name. See docs/exchange.md. */
+bool glia_model_export(const glia_model *model, const char *path, const char *prefix,
+                       glia_error *error);
+
+/* What a file of ONNX, FANN or LIBSVM does not say. */
+typedef struct glia_import_options {
+    uint32_t initialised; /* Set by glia_import_options_default. */
+    const char *inputs;   /* Their names in order, "age,income". Default: they go by position. */
+    double divide_by;     /* Each input is first divided by this, as pixels are by 255. */
+    glia_task task;       /* ONNX: classes if it ends in a softmax or has labels; else numbers. */
+    const char *classes;  /* ONNX: their labels in order, "cat,dog". Default: 0, 1, ... */
+} glia_import_options;
+
+glia_import_options glia_import_options_default(void);
+
+/* Loads a model of glia, ONNX, FANN or LIBSVM. The content tells which. */
+glia_model *glia_model_import(glia_context *context, const char *path,
+                              const glia_import_options *options, glia_error *error);
+
+/* Whether a regular file starts as one of those does. */
 bool glia_is_model_file(const char *path);
 
 /* ---- Looking into a model ------------------------------------------------------------------- */

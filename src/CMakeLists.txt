@@ -19,12 +19,13 @@ add_library(glia STATIC
   readers/csv_words.c readers/fann.c readers/idx.c readers/kept.c readers/label_lists.c
   readers/libsvm.c readers/npy.c readers/raw_array.c readers/read.c readers/text_file.c
   layers/activation.c layers/augment.c layers/batchnorm.c layers/bins.c layers/channels_first.c
-  layers/convolution.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c layers/layer.c
-  layers/map.c layers/noise.c layers/pairs.c layers/pooling.c layers/radial.c layers/vote.c
-  layers/window.c
+  layers/convolution.c layers/curve.c layers/dense.c layers/dropout.c layers/grid.c layers/kernel.c
+  layers/layer.c layers/layernorm.c layers/map.c layers/noise.c layers/pairs.c layers/pooling.c
+  layers/program.c layers/radial.c layers/vote.c layers/window.c
   model/batches.c model/bytes.c model/codebook.c model/coefficients.c model/decisions.c
-  model/file.c model/fold.c model/halves.c model/model.c model/network.c model/pass.c
-  model/predict.c model/predictions_csv.c model/runner.c model/sections.c model/support_section.c
+  model/file.c model/fold.c model/halves.c model/lowering.c model/model.c model/network.c
+  model/pass.c model/predict.c model/predictions_csv.c model/runner.c model/sections.c
+  model/support_section.c model/widen.c
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
   train/examples.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c train/learner.c
   train/least_squares.c train/loop.c train/map_start.c train/map_survey.c train/mapper.c
@@ -40,7 +41,10 @@ add_library(glia STATIC
   recipes/svm.c
   evaluate/cross_validate.c evaluate/evaluate.c evaluate/folds.c evaluate/importance.c
   evaluate/map.c evaluate/metrics.c evaluate/search.c
-  forecast/backtest.c forecast/forecast.c forecast/series.c forecast/windows.c)
+  forecast/backtest.c forecast/forecast.c forecast/series.c forecast/windows.c
+  exchange/c_header.c exchange/c_routines.c exchange/c_source.c exchange/c_steps.c
+  exchange/c_text.c exchange/draft.c exchange/export.c exchange/fann.c exchange/finish.c
+  exchange/import.c exchange/libsvm.c exchange/words.c)
 add_library(glia::glia ALIAS glia)
 glia_set_up_library(glia)
 set_target_properties(glia PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -56,11 +60,20 @@ if(GLIA_UTF8PROC AND GLIA_UTF8PROC_HEADERS AND GLIA_UTF8PROC_LIBRARY)
   target_include_directories(glia PRIVATE ${GLIA_UTF8PROC_HEADERS})
   target_link_libraries(glia PRIVATE ${GLIA_UTF8PROC_LIBRARY})
   set(glia_unicode ${GLIA_UTF8PROC_LIBRARY} PARENT_SCOPE)
-  set(glia_more_libraries " -lutf8proc" PARENT_SCOPE)
+  set(more_libraries " -lutf8proc")
 else()
   set(glia_unicode "not used, so names match in any case only in ASCII (libutf8proc-dev)"
       PARENT_SCOPE)
 endif()
+
+include(cmake/Onnx.cmake)
+if(glia_onnx_library)
+  string(APPEND more_libraries " -lprotobuf-c")
+  set(glia_onnx ON PARENT_SCOPE)
+else()
+  set(glia_onnx "left out (libprotobuf-c-dev, protobuf-c-compiler, libonnx-dev)" PARENT_SCOPE)
+endif()
+set(glia_more_libraries "${more_libraries}" PARENT_SCOPE)
 
 # The compiler is asked, as simd/dispatch.c asks it, so that the two cannot disagree.
 include(CheckSymbolExists)
@@ -88,9 +101,9 @@ set(glia_tables ${tables} PARENT_SCOPE)
 set(glia_zlib ${ZLIB_VERSION_STRING} PARENT_SCOPE)
 
 if(GLIA_BUILD_TOOL)
-  add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/cv.c cli/eval.c
-                 cli/forecast.c cli/info.c cli/main.c cli/map.c cli/predict.c cli/print.c
-                 cli/progress.c cli/support.c cli/train.c)
+  add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/convert.c cli/cv.c
+                 cli/eval.c cli/forecast.c cli/info.c cli/main.c cli/map.c cli/predict.c
+                 cli/print.c cli/progress.c cli/support.c cli/train.c)
   glia_set_up_strictly(glia_tool)
   set_target_properties(glia_tool PROPERTIES OUTPUT_NAME glia
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -46,25 +46,40 @@ static int create_beside(const char *path, mode_t mode, char *name, size_t size)
     }
 }
 
-static int replace(const char *path, const struct stat *older, glia_write_function *write,
-                   const void *subject) {
-    char resolved[PATH_MAX];
-    char temporary[PATH_MAX + 64];
-    if (older && (access(path, W_OK) != 0 || !realpath(path, resolved)))
+/* A file that is written, and waits to take the place of its destination. */
+typedef struct staged {
+    char resolved[PATH_MAX], temporary[PATH_MAX + 64];
+    const char *destination; /* NULL while there is no such file. */
+} staged;
+
+static int stage(staged *file, const char *path, const struct stat *older,
+                 glia_write_function *write, const void *subject) {
+    if (older && (access(path, W_OK) != 0 || !realpath(path, file->resolved)))
         return errno;
-    const char *destination = older ? resolved : path;
+    const char *destination = older ? file->resolved : path;
     const int descriptor =
-        create_beside(destination, older ? 0600 : 0666, temporary, sizeof temporary);
+        create_beside(destination, older ? 0600 : 0666, file->temporary, sizeof file->temporary);
     if (descriptor < 0)
         return errno;
+    file->destination = destination;
     if (older)
         (void)fchmod(descriptor, older->st_mode & 0777); /* Some file systems have no modes. */
-    int failure = write_and_close(descriptor, true, write, subject);
-    if (!failure && rename(temporary, destination) != 0)
+    return write_and_close(descriptor, true, write, subject);
+}
+
+/* Renames the file, or after a failure removes it. */
+static int conclude(const staged *file, int failure) {
+    if (!failure && file->destination && rename(file->temporary, file->destination) != 0)
         failure = errno;
-    if (failure)
-        unlink(temporary);
+    if (failure && file->destination)
+        unlink(file->temporary);
     return failure;
+}
+
+static int replace(const char *path, const struct stat *older, glia_write_function *write,
+                   const void *subject) {
+    staged file = {.destination = NULL};
+    return conclude(&file, stage(&file, path, older, write, subject));
 }
 
 /* Replacing /dev/stdout would destroy a log that the shell is appending to. */
@@ -90,5 +105,33 @@ bool glia_write_file(const char *path, glia_write_function *write, const void *s
         failure = write_and_close(open(path, O_WRONLY | O_CLOEXEC), false, write, subject);
     if (failure)
         glia_set_system_error(error, "write", standard ? "standard output" : path, failure);
+    return !failure;
+}
+
+static void write_span(FILE *stream, const void *subject) {
+    const glia_span *bytes = subject;
+    (void)fwrite(bytes->start, 1, bytes->length, stream);
+}
+
+bool glia_write_bytes(const char *path, glia_span bytes, glia_error *error) {
+    return glia_write_file(path, write_span, &bytes, error);
+}
+
+bool glia_write_both(const glia_file_content files[2], glia_error *error) {
+    staged both[2] = {{.destination = NULL}, {.destination = NULL}};
+    const char *path = NULL;
+    int failure = 0;
+    for (size_t i = 0; i < 2 && !failure; i++) {
+        struct stat older;
+        path = files[i].path;
+        const bool exists = stat(path, &older) == 0;
+        if (exists && !S_ISREG(older.st_mode))
+            failure = S_ISDIR(older.st_mode) ? EISDIR : EINVAL;
+        else
+            failure = stage(&both[i], path, exists ? &older : NULL, write_span, &files[i].bytes);
+    }
+    failure = conclude(&both[1], conclude(&both[0], failure));
+    if (failure)
+        glia_set_system_error(error, "write", path, failure);
     return !failure;
 }

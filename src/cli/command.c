@@ -56,15 +56,27 @@ static bool keep_half(invocation *call) {
     return call->model != NULL;
 }
 
+bool load_model(invocation *call, const char *path) {
+    glia_import_options options = glia_import_options_default();
+    double threshold = NAN;
+    unsigned task = 0;
+    if (!take_real(call, FLAG_DIVIDE_BY, &options.divide_by) ||
+        !take_choice(call, FLAG_TASK, &task) || !take_real(call, FLAG_THRESHOLD, &threshold))
+        return false;
+    options.task = (glia_task)task;
+    options.inputs = call->flags[FLAG_INPUTS];
+    options.classes = call->flags[FLAG_CLASSES];
+    call->model = glia_model_import(call->context, path, &options, &call->error);
+    return call->model && keep_half(call) &&
+           (isnan(threshold) || glia_model_set_threshold(call->model, threshold, &call->error));
+}
+
 bool load_model_and_data(invocation *call) {
     const char *model = call->operands[0];
     const char *data = call->operands[1];
     if (glia_is_model_file(data) && !glia_is_model_file(model))
         return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
-    call->model = glia_model_load(call->context, model, &call->error);
-    double threshold = NAN;
-    if (!call->model || !keep_half(call) || !take_real(call, FLAG_THRESHOLD, &threshold) ||
-        (!isnan(threshold) && !glia_model_set_threshold(call->model, threshold, &call->error)))
+    if (!load_model(call, model))
         return false;
     call->reading.schema = glia_model_schema(call->model);
     call->data = glia_data_read(call->context, data, &call->reading, &call->error);

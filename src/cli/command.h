@@ -38,6 +38,12 @@ typedef enum flag {
     FLAG_HORIZON,
     FLAG_DIRECTION,
     FLAG_THRESHOLD,
+    FLAG_FROM,
+    FLAG_PREFIX,
+    FLAG_INPUTS,
+    FLAG_DIVIDE_BY,
+    FLAG_TASK,
+    FLAG_CLASSES,
     FLAG_LABELS,
     FLAG_HEADER,
     FLAG_TEXT,
@@ -57,6 +63,7 @@ typedef enum flag {
 
 #define WITH(flag) (UINT64_C(1) << (flag))
 /* All from the one up to the other. */
+#define IMPORTING_FLAGS (WITH(FLAG_LABELS) - WITH(FLAG_INPUTS))
 #define READING_FLAGS (WITH(FLAG_THREADS) - WITH(FLAG_LABELS))
 
 /* One run of a command. main frees what it holds. */
@@ -81,7 +88,7 @@ typedef struct command {
 } command;
 
 extern const command train_command, predict_command, eval_command, cv_command, forecast_command,
-    info_command;
+    info_command, convert_command;
 
 /* argv[0] is the command's name. */
 bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv);
@@ -99,8 +106,10 @@ bool take_choice(invocation *call, flag which, unsigned *value);
 /* By --model. */
 glia_fitter *choose_model(invocation *call);
 
-/* Reads the first operand as the model, or the half of it that a flag names, and the second as data
- * for it. */
+/* Loads a model of any format, or the half of it that a flag names. */
+bool load_model(invocation *call, const char *path);
+
+/* The same for the first operand, with the second as data for it. */
 bool load_model_and_data(invocation *call);
 
 /* For a map with clusters, prints how those of the data differ. */

@@ -123,13 +123,13 @@ static bool run(invocation *call) {
     return show_clusters(call, stdout) && (!call->flags[FLAG_IMPORTANCE] || show_importance(call));
 }
 
-const command eval_command = {.name = "eval",
-                              .usage = "MODEL DATA",
-                              .summary = "Score a model on rows whose targets are known.",
-                              .examples =
-                                  "  glia eval penguins.glia test.csv --importance\n"
-                                  "  glia eval m.glia test-images.gz --labels test-labels.gz\n",
-                              .operand_count = 2,
-                              .flags = WITH(FLAG_IMPORTANCE) | WITH(FLAG_SCORE) |
-                                       WITH(FLAG_THRESHOLD) | WITH(FLAG_THREADS) | READING_FLAGS,
-                              .run = run};
+const command eval_command = {
+    .name = "eval",
+    .usage = "MODEL DATA",
+    .summary = "Score a model on rows whose targets are known.",
+    .examples = "  glia eval penguins.glia test.csv --importance\n"
+                "  glia eval m.glia test-images.gz --labels test-labels.gz\n",
+    .operand_count = 2,
+    .flags = WITH(FLAG_IMPORTANCE) | WITH(FLAG_SCORE) | WITH(FLAG_THRESHOLD) | WITH(FLAG_THREADS) |
+             IMPORTING_FLAGS | READING_FLAGS,
+    .run = run};

@@ -205,7 +205,7 @@ static bool run(invocation *call) {
     const char *path = call->operands[0];
     if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
         call->flags[FLAG_WEIGHTS] || call->flags[FLAG_CODEBOOK] || call->flags[FLAG_SUPPORT])
-        call->model = glia_model_load(call->context, path, &call->error);
+        call->model = glia_model_import(call->context, path, NULL, &call->error);
     else
         call->data = glia_data_read(call->context, path, &call->reading, &call->error);
     if (call->data)

@@ -42,5 +42,5 @@ const command predict_command = {
     .operand_count = 2,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_PROBABILITIES) | WITH(FLAG_DECISIONS) | WITH(FLAG_KEEP) |
              WITH(FLAG_THRESHOLD) | WITH(FLAG_ENCODE) | WITH(FLAG_DECODE) | WITH(FLAG_THREADS) |
-             READING_FLAGS,
+             IMPORTING_FLAGS | READING_FLAGS,
     .run = run};

@@ -89,6 +89,8 @@ void print_model_summary(FILE *out, const glia_model *model) {
         fprintf(out, "%s%s", i ? "," : "layers: ", glia_model_layer(model, i).text);
     fputc('\n', out);
     print_count(out, "parameters", info.parameters);
+    if (info.stop == GLIA_STOP_NONE && info.training_rows == 0)
+        return;
     print_count(out, "training_rows", info.training_rows);
     if (info.validation_rows > 0)
         print_count(out, "validation_rows", info.validation_rows);

@@ -30,6 +30,7 @@ static bool check_files(invocation *call) {
                                   call->flags[FLAG_VALIDATION_DATA],
                                   call->flags[FLAG_VALIDATION_LABELS],
                                   call->flags[FLAG_CENTER_DATA],
+                                  call->flags[FLAG_FROM],
                                   output};
     const size_t count = sizeof inputs / sizeof *inputs;
     if (!output)
@@ -60,6 +61,17 @@ static bool read_data(invocation *call) {
     return ok;
 }
 
+static bool load_start(invocation *call) {
+    if (!call->flags[FLAG_FROM])
+        return true;
+    if (call->flags[FLAG_MODEL])
+        return fail(call, GLIA_ERROR_ARGUMENT, "give --from or --model, not both");
+    if (!load_model(call, call->flags[FLAG_FROM]))
+        return false;
+    call->reading.schema = glia_model_schema(call->model);
+    return true;
+}
+
 /* The exact solvers have no state to keep. */
 static bool fail_interrupted(invocation *call, const char *output, const char *checkpoint) {
     if (!glia_is_model_file(checkpoint))
@@ -72,7 +84,7 @@ static bool fail_interrupted(invocation *call, const char *output, const char *c
 
 static bool run(invocation *call) {
     glia_fitter *fit = choose_model(call);
-    if (!fit || !check_files(call) || !read_data(call))
+    if (!fit || !check_files(call) || !load_start(call) || !read_data(call))
         return false;
     const char *output = call->flags[FLAG_OUTPUT];
     glia_options options = call->training;
@@ -81,12 +93,13 @@ static bool run(invocation *call) {
     choose_checkpoint(&options, output, checkpoint);
     progress_start(&bar, &options);
     const double start = seconds_now();
-    call->model = fit(call->data, &options, &call->error);
+    const bool ok = call->model ? glia_model_train(call->model, call->data, &options, &call->error)
+                                : (call->model = fit(call->data, &options, &call->error)) != NULL;
     const double seconds = seconds_now() - start;
     progress_finish(&bar);
-    if (call->model && glia_model_describe(call->model).stop == GLIA_STOP_CALLBACK)
+    if (ok && glia_model_describe(call->model).stop == GLIA_STOP_CALLBACK)
         return fail_interrupted(call, output, options.checkpoint);
-    if (!call->model || !glia_model_save(call->model, output, &call->error))
+    if (!ok || !glia_model_save(call->model, output, &call->error))
         return false;
     FILE *results = is_standard_output(output) ? stderr : stdout;
     print_data_summary(results, call->data);
@@ -112,7 +125,7 @@ const command train_command = {
         "      -o m.glia\n",
     .operand_count = 1,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
-             WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_CENTER_DATA) | WITH(FLAG_THREADS) |
-             READING_FLAGS,
+             WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_CENTER_DATA) | WITH(FLAG_FROM) |
+             WITH(FLAG_THREADS) | READING_FLAGS,
     .trains = true,
     .run = run};

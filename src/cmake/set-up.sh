@@ -2,7 +2,8 @@
 # Shared by the run scripts: installing missing packages, and building.
 
 # shellcheck disable=SC2034
-build_packages=(gcc libc6-dev make cmake zlib1g-dev libutf8proc-dev)
+build_packages=(gcc libc6-dev make cmake zlib1g-dev libutf8proc-dev libprotobuf-c-dev
+    protobuf-c-compiler libonnx-dev)
 cores=$(getconf _NPROCESSORS_ONLN)
 
 # Installs those of the named Debian packages that are missing, and says so. Elsewhere it does

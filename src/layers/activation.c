@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "layers/curve.h"
 
 enum { MOST_PIECES = 64 };
 
@@ -28,6 +29,19 @@ static bool plan_pieces(glia_layer *layer, const glia_span *field, glia_error *e
     return true;
 }
 
+static bool plan_curve(glia_layer *layer, const glia_fields *fields, size_t first,
+                       glia_error *error) {
+    const glia_span name = fields->at[first];
+    const glia_span last = fields->at[fields->count - 1];
+    if (glia_choice_index(GLIA_CURVE_NAMES, name) == SIZE_MAX)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the activation must be one of %s|%s",
+                         GLIA_ACTIVATION_NAMES, GLIA_OWN_CURVE_NAMES);
+    layer->then = (glia_span){name.start, (size_t)(last.start - name.start) + last.length};
+    layer->activation_at = strlen(layer->text);
+    glia_layer_append(layer, ":identity");
+    return true;
+}
+
 bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
                           glia_error *error) {
     glia_activation activation = fields->textbook    ? GLIA_SIGMOID
@@ -36,8 +50,7 @@ bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t f
     if (first < fields->count) {
         const size_t index = glia_choice_index(GLIA_ACTIVATION_NAMES, fields->at[first]);
         if (index == SIZE_MAX)
-            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the activation must be one of %s",
-                             GLIA_ACTIVATION_NAMES);
+            return plan_curve(layer, fields, first, error);
         activation = (glia_activation)(index + 1);
     }
     const bool has_setting =

@@ -190,6 +190,19 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
                        false, pass->update);
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    glia_operation scale = {.kind = GLIA_DO_SCALE};
+    scale.weights = glia_program_floats(program, layer->tensors[GLIA_WEIGHTS].columns);
+    scale.biases = glia_program_floats(program, scale.weights.count);
+    for (size_t c = 0; c < scale.biases.count; c++) {
+        const glia_normaliser own = glia_normaliser_of(layer, program->parameters, c);
+        scale.weights.values[c] = (float)own.scale;
+        scale.biases.values[c] = (float)(own.bias - own.mean * own.scale);
+    }
+    glia_program_add(program, scale);
+    glia_program_add_activation(program, layer->function);
+}
+
 static const char *const examples[] = {"batchnorm:tanh", NULL};
 
 const glia_layer_kind glia_batchnorm_layer = {.name = "batchnorm",
@@ -198,4 +211,5 @@ const glia_layer_kind glia_batchnorm_layer = {.name = "batchnorm",
                                               .plan = plan,
                                               .initialise = initialise,
                                               .forward = forward,
-                                              .backward = backward};
+                                              .backward = backward,
+                                              .lower = lower};

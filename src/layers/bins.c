@@ -67,6 +67,21 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     }
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    const size_t count = layer->tensors[GLIA_WEIGHTS].columns;
+    float *settings = glia_program_tensor(program, layer->tensors[GLIA_WEIGHTS]).values;
+    const glia_indices inputs = glia_program_indices(program, count);
+    if (program->failed)
+        return;
+    for (size_t bin = 0; bin < count; bin++)
+        inputs.values[bin] = (uint32_t)within(settings[bin], 0, (float)(program->width - 1));
+    glia_program_add(program, (glia_operation){.kind = GLIA_DO_BINS,
+                                               .out = program->width + count,
+                                               .weights = {settings + SLOPE * count, count},
+                                               .biases = {settings + START * count, count},
+                                               .from = inputs});
+}
+
 static const char *const examples[] = {"bins:8", "bins:0", NULL};
 
 const glia_layer_kind glia_bins_layer = {.name = "bins",
@@ -76,4 +91,5 @@ const glia_layer_kind glia_bins_layer = {.name = "bins",
                                          .never_decays = true,
                                          .plan = plan,
                                          .initialise = initialise,
-                                         .forward = forward};
+                                         .forward = forward,
+                                         .lower = lower};

@@ -41,6 +41,13 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
     pass->engine->kernels->derive(pass->below, pass->in, pass->in_deltas);
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    const size_t *sizes = layer->out.sizes;
+    const glia_window image = {
+        {.in = sizes[0], .out = sizes[0]}, {.in = sizes[1], .out = sizes[1]}, sizes[2]};
+    glia_program_add(program, (glia_operation){.kind = GLIA_DO_TURN, .window = image});
+}
+
 static const char *const examples[] = {"channels-first", NULL};
 
 const glia_layer_kind glia_channels_first_layer = {.name = "channels-first",
@@ -48,4 +55,5 @@ const glia_layer_kind glia_channels_first_layer = {.name = "channels-first",
                                                    .takes_images = true,
                                                    .plan = plan,
                                                    .forward = forward,
-                                                   .backward = backward};
+                                                   .backward = backward,
+                                                   .lower = lower};

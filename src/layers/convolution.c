@@ -65,6 +65,16 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
                        &(glia_below){pass->below, pass->in, pass->in_deltas}, pass->update);
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    glia_operation convolve = {.kind = GLIA_DO_CONVOLVE,
+                               .out = glia_shape_size(layer->out),
+                               .window = layer->setting.window};
+    convolve.weights = glia_program_tensor(program, layer->tensors[GLIA_WEIGHTS]);
+    convolve.biases = glia_program_tensor(program, layer->tensors[GLIA_BIASES]);
+    glia_program_add(program, convolve);
+    glia_program_add_activation(program, layer->function);
+}
+
 static const char *const examples[] = {"conv:4:3:relu", "conv:2:2x1:2:valid:tanh",
                                        "conv:1:3:1:2x1:sigmoid", NULL};
 
@@ -75,7 +85,8 @@ const glia_layer_kind glia_convolution_layer = {.name = "conv",
                                                 .plan = plan,
                                                 .initialise = glia_initialise_sums,
                                                 .forward = forward,
-                                                .backward = backward};
+                                                .backward = backward,
+                                                .lower = lower};
 
 const glia_layer_kind glia_convolution_1d_layer = {.name = "conv1d",
                                                    .examples = glia_no_examples,
@@ -84,4 +95,5 @@ const glia_layer_kind glia_convolution_1d_layer = {.name = "conv1d",
                                                    .plan = plan,
                                                    .initialise = glia_initialise_sums,
                                                    .forward = forward,
-                                                   .backward = backward};
+                                                   .backward = backward,
+                                                   .lower = lower};

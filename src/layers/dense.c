@@ -64,6 +64,17 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
         glia_affine_update(&affine, &pass->in, deltas, pass->update);
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    glia_program_add_weighted(program, GLIA_DO_DENSE, layer->tensors,
+                              layer->tensors[GLIA_WEIGHTS].columns);
+    glia_program_add_activation(program, layer->function);
+    if (layer->activation >= GLIA_MAXOUT)
+        glia_program_add(program, (glia_operation){.kind = layer->activation == GLIA_MAXOUT
+                                                               ? GLIA_DO_MAXOUT
+                                                               : GLIA_DO_SOFTMAX,
+                                                   .out = glia_shape_size(layer->out)});
+}
+
 static const char *const examples[] = {"64:tanh",           "19:identity", "7:sigmoid",  "33:relu",
                                        "17:leaky-relu:0.2", "5:maxout:3",  "11:softmax", NULL};
 
@@ -73,7 +84,8 @@ const glia_layer_kind glia_dense_layer = {.name = "dense",
                                           .plan = plan,
                                           .initialise = glia_initialise_sums,
                                           .forward = forward,
-                                          .backward = backward};
+                                          .backward = backward,
+                                          .lower = lower};
 
 /* Rosenblatt's association units (1958), written "association:UNITS": binary steps whose weights
  * are random signs and never learn. */
@@ -107,4 +119,5 @@ const glia_layer_kind glia_association_layer = {.name = "association",
                                                 .plan = plan_associations,
                                                 .initialise = wire_at_random,
                                                 .forward = forward,
-                                                .backward = backward};
+                                                .backward = backward,
+                                                .lower = lower};

@@ -116,6 +116,41 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     glia_kernel_rows(&vectors, pass->engine, &pass->in, &pass->sparse, &pass->scratch, &pass->out);
 }
 
+/* A squared distance is |x|^2 + |v|^2 - 2 x.v. A damaged model's postings stay in range. */
+static void lower_postings(const glia_layer *layer, glia_program *program) {
+    const glia_vectors vectors = glia_layer_vectors(layer, program->parameters);
+    glia_operation sums = glia_program_sparse(program, vectors.sparse.count, vectors.dense.count);
+    sums.adds_square = vectors.function.kind == GLIA_KERNEL_GAUSSIAN;
+    for (size_t k = 0; !program->failed && k < vectors.sparse.count; k++) {
+        const glia_posting own = vectors.sparse.list[k];
+        glia_set_entry(&sums, k, (size_t)fminf(fabsf(own.feature), (float)(program->width - 1)),
+                       (size_t)fminf(fabsf(own.owner), (float)(sums.out - 1)),
+                       sums.adds_square ? -2 * own.value : own.value);
+    }
+    for (size_t j = 0; sums.adds_square && j < sums.biases.count; j++)
+        sums.biases.values[j] = vectors.sparse.squares[2 * j];
+    glia_program_add(program, sums);
+}
+
+static void lower(const glia_layer *layer, glia_program *program) {
+    const glia_kernel_function function = layer->setting.kernel;
+    const bool is_gaussian = function.kind == GLIA_KERNEL_GAUSSIAN;
+    if (layer->takes_sparse)
+        lower_postings(layer, program);
+    else
+        glia_program_add_weighted(program, is_gaussian ? GLIA_DO_DISTANCES : GLIA_DO_DENSE,
+                                  layer->tensors, glia_shape_size(layer->out));
+    if (function.kind == GLIA_KERNEL_LINEAR)
+        return;
+    glia_program_add_line(program, is_gaussian ? -function.gamma : function.gamma,
+                          is_gaussian ? 0 : function.coef0);
+    glia_program_add_curve(program,
+                           (glia_curve){is_gaussian                         ? GLIA_CURVE_EXP
+                                        : function.kind == GLIA_KERNEL_TANH ? GLIA_CURVE_TANH
+                                                                            : GLIA_CURVE_POWER,
+                                        (float)function.degree, 0});
+}
+
 static const char *const examples[] = {"kernel:9:gaussian:0.5", "kernel:18:polynomial:0.25:1:3",
                                        "kernel:5:tanh:0.1:-1", "kernel:4:linear", NULL};
 
@@ -127,7 +162,8 @@ const glia_layer_kind glia_kernel_layer = {.name = "kernel",
                                            .plan = plan,
                                            .initialise = initialise,
                                            .settle = settle,
-                                           .forward = forward};
+                                           .forward = forward,
+                                           .lower = lower};
 
 const glia_layer_kind glia_sparse_kernel_layer = {.name = "sparse-kernel",
                                                   .examples = glia_no_examples,
@@ -136,4 +172,5 @@ const glia_layer_kind glia_sparse_kernel_layer = {.name = "sparse-kernel",
                                                   .comes_first = true,
                                                   .is_for_svm = true,
                                                   .plan = plan,
-                                                  .forward = forward};
+                                                  .forward = forward,
+                                                  .lower = lower};

@@ -3,20 +3,19 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "layers/bins.h"
+#include "layers/curve.h"
 
 #include <string.h>
 
 static const glia_layer_kind *const kinds[] = {
-    &glia_dense_layer,          &glia_dropout_layer,
-    &glia_noise_layer,          &glia_association_layer,
-    &glia_radial_layer,         &glia_kernel_layer,
-    &glia_convolution_layer,    &glia_max_pooling_layer,
-    &glia_mean_pooling_layer,   &glia_global_pooling_layer,
-    &glia_batchnorm_layer,      &glia_augment_layer,
-    &glia_channels_first_layer, &glia_convolution_1d_layer,
-    &glia_bins_layer,           &glia_map_layer,
-    &glia_sparse_kernel_layer,  &glia_pairs_layer,
-    &glia_vote_layer,           &glia_probabilities_layer};
+    &glia_dense_layer,          &glia_dropout_layer,        &glia_noise_layer,
+    &glia_association_layer,    &glia_radial_layer,         &glia_kernel_layer,
+    &glia_convolution_layer,    &glia_max_pooling_layer,    &glia_mean_pooling_layer,
+    &glia_global_pooling_layer, &glia_batchnorm_layer,      &glia_augment_layer,
+    &glia_channels_first_layer, &glia_convolution_1d_layer, &glia_bins_layer,
+    &glia_layernorm_layer,      &glia_curve_layer,          &glia_map_layer,
+    &glia_sparse_kernel_layer,  &glia_pairs_layer,          &glia_vote_layer,
+    &glia_probabilities_layer};
 
 const char *const glia_no_examples[] = {NULL};
 
@@ -25,7 +24,7 @@ const glia_layer_kind *glia_layer_kind_at(size_t index) {
 }
 
 static bool fail_unknown(glia_error *error) {
-    char names[200] = "";
+    char names[300] = "";
     for (size_t i = 1; i < GLIA_COUNT(kinds) && kinds[i] != &glia_map_layer; i++) {
         const size_t used = strlen(names);
         glia_format(names + used, sizeof names - used, ", %s", kinds[i]->name);
@@ -41,6 +40,9 @@ static const glia_layer_kind *take_kind(glia_span *entry) {
     glia_span name;
     if (entry->length > 0 && glia_is_digit(entry->start[0]))
         return &glia_dense_layer;
+    glia_span whole = *entry;
+    if (glia_span_next(&whole, ':', &name) && glia_choice_index(GLIA_CURVE_NAMES, name) != SIZE_MAX)
+        return &glia_curve_layer;
     if (glia_span_next(entry, ':', &name))
         for (size_t i = 0; i < GLIA_COUNT(kinds); i++)
             if (glia_span_is_any_case(name, kinds[i]->name))

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "layers/program.h"
 #include "tensor/product.h"
 
 typedef struct glia_layer glia_layer;
@@ -73,6 +74,8 @@ typedef struct glia_layer_kind {
     void (*settle)(const glia_layer *layer, float *parameters);
     void (*forward)(const glia_layer *layer, const glia_layer_pass *pass);
     void (*backward)(const glia_layer *layer, const glia_layer_pass *pass); /* Or NULL. */
+    /* Adds the operations of its forward pass, for an export. NULL if it is `training_only`. */
+    void (*lower)(const glia_layer *layer, glia_program *program);
 } glia_layer_kind;
 
 /* Facts are worked out after training, and no optimiser touches them. */
@@ -95,14 +98,17 @@ struct glia_layer {
 
     glia_activation activation;
     size_t activation_at;  /* Where that begins in `text`. */
+    glia_span then;        /* A curve that was written as its activation, and follows as a layer. */
     bool wants_activation; /* It takes that of the layer before, and so comes in between. */
     /* The activation if it is pointwise, else the identity. Whoever writes this layer's deltas
      * applies its derivative, in the tile where it can. */
     glia_pointwise function;
 
     union {
-        size_t pieces;  /* Maxout. */
-        float rate;     /* Dropout, and the deviation of noise. */
+        size_t pieces; /* Maxout. */
+        float rate;    /* Dropout, and the deviation of noise. */
+        float epsilon; /* Layer normalisation. */
+        glia_curve curve;
         glia_grid grid; /* A map. */
         glia_kernel_function kernel;
         glia_window window;
@@ -144,7 +150,7 @@ extern const glia_layer_kind glia_dense_layer, glia_association_layer, glia_drop
     glia_max_pooling_layer, glia_mean_pooling_layer, glia_global_pooling_layer,
     glia_batchnorm_layer, glia_augment_layer, glia_channels_first_layer, glia_convolution_1d_layer,
     glia_map_layer, glia_sparse_kernel_layer, glia_pairs_layer, glia_vote_layer,
-    glia_probabilities_layer;
+    glia_probabilities_layer, glia_layernorm_layer;
 
 /* For a kind that a layer list of the user's cannot hold. */
 extern const char *const glia_no_examples[];

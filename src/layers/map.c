@@ -78,9 +78,23 @@ bool glia_map_has_clusters(const glia_layer *layer, const float *parameters) {
     return found;
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    const glia_tensor table = layer->tensors[GLIA_FACTS];
+    const size_t answers = glia_map_answers(layer);
+    glia_operation nearest = {.kind = GLIA_DO_LOOK_UP, .out = answers + 1};
+    nearest.weights = glia_program_floats(program, glia_times(table.columns, answers));
+    for (size_t i = 0; i < nearest.weights.count; i++)
+        nearest.weights.values[i] =
+            program
+                ->parameters[glia_tensor_index(table, GLIA_MAP_ANSWERS + i % answers, i / answers)];
+    glia_program_add_weighted(program, GLIA_DO_DISTANCES, layer->tensors, table.columns);
+    glia_program_add(program, nearest);
+}
+
 const glia_layer_kind glia_map_layer = {.name = "som",
                                         .examples = glia_no_examples,
                                         .has_centres = true,
                                         .comes_first = true,
                                         .plan = plan,
-                                        .forward = forward};
+                                        .forward = forward,
+                                        .lower = lower};

@@ -30,12 +30,17 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     return true;
 }
 
-/* Each class's vectors give their part of its machines. A damaged model's ends stay in range. */
+/* A damaged model's ends stay in range. */
+static size_t class_end(const glia_layer *layer, const float *parameters, size_t c, size_t first) {
+    return (size_t)fminf(fmaxf(parameters[layer->tensors[GLIA_FACTS].offset + c], (float)first),
+                         (float)glia_shape_size(layer->in));
+}
+
+/* Each class's vectors give their part of its machines. */
 static void sum_by_class(const glia_layer *layer, const glia_layer_pass *pass, size_t room) {
     const glia_tensor ends = layer->tensors[GLIA_FACTS];
     for (size_t c = 0, first = 0; c < ends.columns; c++) {
-        const size_t end = (size_t)fminf(fmaxf(pass->parameters[ends.offset + c], (float)first),
-                                         (float)pass->in.columns);
+        const size_t end = class_end(layer, pass->parameters, c, first);
         const glia_matrix own = {pass->in.data + first, pass->in.rows, end - first,
                                  pass->in.stride};
         const glia_matrix parts = {pass->scratch.data + c * room, pass->in.rows, ends.columns - 1,
@@ -62,9 +67,30 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     }
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    const size_t classes = layer->tensors[GLIA_FACTS].columns;
+    const size_t pairs = glia_pair_count(classes);
+    glia_operation parts = {.kind = GLIA_DO_GROUPS, .out = 2 * pairs};
+    parts.weights = glia_program_tensor(program, layer->tensors[GLIA_WEIGHTS]);
+    parts.to = glia_program_indices(program, classes);
+    for (size_t c = 0; c < parts.to.count; c++)
+        parts.to.values[c] =
+            (uint32_t)class_end(layer, program->parameters, c, c ? parts.to.values[c - 1] : 0);
+    glia_program_add(program, parts);
+    const glia_operation sums = glia_program_sparse(program, 2 * pairs, pairs);
+    for (size_t m = 0; !program->failed && m < pairs; m++) {
+        const glia_pair pair = glia_pair_at(classes, m);
+        glia_set_entry(&sums, 2 * m, pair.negative * (classes - 1) + pair.positive - 1, m, 1);
+        glia_set_entry(&sums, 2 * m + 1, pair.positive * (classes - 1) + pair.negative, m, 1);
+    }
+    glia_tensor_read(layer->tensors[GLIA_BIASES], program->parameters, sums.biases.values);
+    glia_program_add(program, sums);
+}
+
 const glia_layer_kind glia_pairs_layer = {.name = "pairs",
                                           .examples = glia_no_examples,
                                           .is_fixed = true,
                                           .is_for_svm = true,
                                           .plan = plan,
-                                          .forward = forward};
+                                          .forward = forward,
+                                          .lower = lower};

@@ -84,6 +84,14 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
                             &(pooling_job){layer, pass});
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    const bool averages = layer->kind != &glia_max_pooling_layer;
+    glia_program_add(program,
+                     (glia_operation){.kind = averages ? GLIA_DO_MEAN_POOL : GLIA_DO_MAX_POOL,
+                                      .out = glia_shape_size(layer->out),
+                                      .window = layer->setting.window});
+}
+
 static const char *const max_examples[] = {"maxpool:2", "maxpool:3:1:same", NULL};
 static const char *const mean_examples[] = {"avgpool:2:1:0+1x1+0", NULL};
 static const char *const global_examples[] = {"globalavgpool", NULL};
@@ -93,16 +101,19 @@ const glia_layer_kind glia_max_pooling_layer = {.name = "maxpool",
                                                 .takes_images = true,
                                                 .plan = plan,
                                                 .forward = forward,
-                                                .backward = backward};
+                                                .backward = backward,
+                                                .lower = lower};
 const glia_layer_kind glia_mean_pooling_layer = {.name = "avgpool",
                                                  .examples = mean_examples,
                                                  .takes_images = true,
                                                  .plan = plan,
                                                  .forward = forward,
-                                                 .backward = backward};
+                                                 .backward = backward,
+                                                 .lower = lower};
 const glia_layer_kind glia_global_pooling_layer = {.name = "globalavgpool",
                                                    .examples = global_examples,
                                                    .takes_images = true,
                                                    .plan = plan_global,
                                                    .forward = forward,
-                                                   .backward = backward};
+                                                   .backward = backward,
+                                                   .lower = lower};

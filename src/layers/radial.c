@@ -97,6 +97,19 @@ static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
                        pass->update);
 }
 
+static void lower(const glia_layer *layer, glia_program *program) {
+    glia_operation distances = {.kind = GLIA_DO_DISTANCES, .out = glia_shape_size(layer->out)};
+    glia_operation scale = {.kind = GLIA_DO_SCALE};
+    distances.weights = glia_program_tensor(program, layer->tensors[GLIA_WEIGHTS]);
+    scale.weights = glia_program_tensor(program, layer->tensors[GLIA_BIASES]);
+    for (float *at = scale.weights.values; at && at < scale.weights.values + scale.weights.count;
+         at++)
+        *at = -expf(fminf(80, fmaxf(-80, -2 * *at))) / 2;
+    glia_program_add(program, distances);
+    glia_program_add(program, scale);
+    glia_program_add_curve(program, (glia_curve){.kind = GLIA_CURVE_EXP});
+}
+
 static const char *const examples[] = {"rbf:9", "rbf:18:shared", NULL};
 
 const glia_layer_kind glia_radial_layer = {.name = "rbf",
@@ -106,4 +119,5 @@ const glia_layer_kind glia_radial_layer = {.name = "rbf",
                                            .plan = plan,
                                            .initialise = initialise,
                                            .forward = forward,
-                                           .backward = backward};
+                                           .backward = backward,
+                                           .lower = lower};

@@ -101,7 +101,7 @@ static void couple(float *restrict p, const float *restrict q, float *restrict p
             level += p[k] * pulls[k];
         for (size_t k = 0; k < classes; k++)
             worst = fabsf(pulls[k] - level) > worst ? fabsf(pulls[k] - level) : worst;
-        if (round > 0 && worst < 0.002F / (float)classes)
+        if (worst < GLIA_COUPLING_TOLERANCE / (float)classes)
             return;
         sweep(p, q, pulls, level, classes);
     }
@@ -138,13 +138,44 @@ static void find_probabilities(const glia_layer *layer, const glia_layer_pass *p
         combine(layer, pass, glia_matrix_row(pass->scratch, row), glia_matrix_row(pass->out, row));
 }
 
+/* A class starts with the votes of all the later ones, and hands back those that it loses. */
+static void lower_votes(const glia_layer *layer, glia_program *program) {
+    const size_t classes = glia_shape_size(layer->out);
+    const size_t pairs = glia_pair_count(classes);
+    const glia_operation votes = glia_program_sparse(program, 2 * pairs, classes);
+    glia_tensor_read(layer->tensors[GLIA_BIASES], program->parameters, votes.biases.values);
+    for (size_t m = 0; !program->failed && m < pairs; m++) {
+        const glia_pair pair = glia_pair_at(classes, m);
+        glia_set_entry(&votes, 2 * m, m, pair.negative, -1);
+        glia_set_entry(&votes, 2 * m + 1, m, pair.positive, 1);
+        votes.biases.values[pair.negative]++;
+    }
+    glia_program_add_curve(program, (glia_curve){.kind = GLIA_CURVE_STEP});
+    glia_program_add(program, votes);
+}
+
+static void lower_probabilities(const glia_layer *layer, glia_program *program) {
+    const size_t classes = glia_shape_size(layer->out);
+    glia_program_add_weighted(program, GLIA_DO_SCALE, layer->tensors, 0);
+    glia_program_add_curve(program, (glia_curve){.kind = GLIA_CURVE_SIGMOID});
+    glia_program_add_curve(program, (glia_curve){GLIA_CURVE_CLIP, 1e-7F, 1 - 1e-7F});
+    if (layer->setting.is_pairwise && classes == 2)
+        glia_program_add_complements(program);
+    else
+        glia_program_add(
+            program,
+            (glia_operation){.kind = layer->setting.is_pairwise ? GLIA_DO_COUPLE : GLIA_DO_SHARES,
+                             .out = classes});
+}
+
 const glia_layer_kind glia_vote_layer = {.name = "vote",
                                          .examples = glia_no_examples,
                                          .is_fixed = true,
                                          .is_for_svm = true,
                                          .decides = true,
                                          .plan = plan,
-                                         .forward = count_votes};
+                                         .forward = count_votes,
+                                         .lower = lower_votes};
 
 const glia_layer_kind glia_probabilities_layer = {.name = "probabilities",
                                                   .examples = glia_no_examples,
@@ -152,4 +183,5 @@ const glia_layer_kind glia_probabilities_layer = {.name = "probabilities",
                                                   .is_for_svm = true,
                                                   .decides = true,
                                                   .plan = plan,
-                                                  .forward = find_probabilities};
+                                                  .forward = find_probabilities,
+                                                  .lower = lower_probabilities};

@@ -5,13 +5,16 @@
 #include "base/sink.h"
 #include "base/source.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
 /* As in PNG, the first and last bytes show a file that was handled as text. */
 static const char magic[] = "\x89GLIA\r\n\x1a";
 
 enum { FORMAT_VERSION = 2, MAGIC_SIZE = 8, LENGTH_AT = 12, HEADER_SIZE = 20, CHECKSUM_SIZE = 4 };
+
+bool glia_starts_as_model(glia_span bytes) {
+    return bytes.length >= MAGIC_SIZE && memcmp(bytes.start, magic, MAGIC_SIZE) == 0;
+}
 
 static uint64_t checksum(const char *bytes, size_t size) {
     return crc32_z(0, (const Bytef *)bytes, size);
@@ -37,17 +40,12 @@ static bool serialise(glia_writer *writer, const glia_model *model, glia_state_w
     return !writer->failed;
 }
 
-static void write_buffer(FILE *stream, const void *subject) {
-    const glia_buffer *buffer = subject;
-    (void)fwrite(buffer->bytes, 1, buffer->size, stream);
-}
-
 bool glia_model_write(const glia_model *model, const char *path, glia_state_writer *write_state,
                       const void *state, glia_error *error) {
     glia_arena scratch = {.context = model->arena.context};
     glia_writer writer = {.out.arena = &scratch, .error = error};
     const bool ok = serialise(&writer, model, write_state, state) &&
-                    glia_write_file(path, write_buffer, &writer.out, error);
+                    glia_write_bytes(path, (glia_span){writer.out.bytes, writer.out.size}, error);
     glia_arena_free(&scratch);
     return ok;
 }
@@ -80,7 +78,7 @@ typedef struct header {
 } header;
 
 static bool read_header(glia_span file, const char *name, header *claims, glia_error *error) {
-    if (file.length < MAGIC_SIZE || memcmp(file.start, magic, MAGIC_SIZE) != 0)
+    if (!glia_starts_as_model(file))
         return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is not a glia model", name);
     glia_reader reader = {file.start + MAGIC_SIZE, file.length - MAGIC_SIZE, false};
     const uint64_t version = glia_get_integer(&reader, LENGTH_AT - MAGIC_SIZE);
@@ -102,8 +100,8 @@ static bool check_frame(glia_span file, const char *name, size_t length, glia_er
            GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is damaged: its checksum is wrong", name);
 }
 
-static glia_model *parse(glia_context *context, glia_span file, const char *name,
-                         glia_reader *state, glia_error *error) {
+glia_model *glia_model_parse(glia_context *context, glia_span file, const char *name,
+                             glia_reader *state, glia_error *error) {
     header claims;
     const bool is_whole =
         read_header(file, name, &claims, error) && check_frame(file, name, claims.length, error);
@@ -139,7 +137,8 @@ glia_model *glia_model_read(glia_arena *scratch, const char *path, glia_reader *
                     read_header(content_of(&source), source.name, &claims, error) &&
                     glia_source_fill(&source, glia_plus(claims.length, 1), error);
     glia_source_close(&source);
-    return ok ? parse(scratch->context, content_of(&source), source.name, state, error) : NULL;
+    return ok ? glia_model_parse(scratch->context, content_of(&source), source.name, state, error)
+              : NULL;
 }
 
 glia_model *glia_model_load(glia_context *context, const char *path, glia_error *error) {
@@ -155,7 +154,7 @@ glia_model *glia_model_load_memory(glia_context *context, const void *bytes, siz
                                    glia_error *error) {
     glia_reader state;
     return GLIA_GIVEN(bytes, error)
-               ? parse(context, (glia_span){bytes, size}, "the buffer", &state, error)
+               ? glia_model_parse(context, (glia_span){bytes, size}, "the buffer", &state, error)
                : NULL;
 }
 
@@ -168,18 +167,4 @@ glia_model *glia_model_copy(const glia_model *model, glia_error *error) {
             : NULL;
     glia_arena_free(&scratch);
     return copy;
-}
-
-bool glia_is_model_file(const char *path) {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    glia_arena scratch = {0};
-    glia_source source;
-    const bool is_model = glia_source_open(&source, &scratch, path, NULL) &&
-                          glia_source_fill(&source, MAGIC_SIZE, NULL) &&
-                          glia_source_starts_with(&source, magic, MAGIC_SIZE);
-    glia_source_close(&source);
-    glia_arena_free(&scratch);
-    return is_model;
 }

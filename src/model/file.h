@@ -16,6 +16,10 @@ bool glia_model_write(const glia_model *model, const char *path, glia_state_writ
 glia_model *glia_model_read(glia_arena *scratch, const char *path, glia_reader *state,
                             glia_error *error);
 
+bool glia_starts_as_model(glia_span bytes);
+glia_model *glia_model_parse(glia_context *context, glia_span file, const char *name,
+                             glia_reader *state, glia_error *error);
+
 /* A model that owns all its parts, from one that may borrow them. */
 glia_model *glia_model_copy(const glia_model *model, glia_error *error);
 

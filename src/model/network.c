@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/error.h"
 #include "layers/activation.h"
+#include "layers/curve.h"
 
 static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *error) {
     for (size_t role = 0; role < GLIA_TENSOR_ROLES; role++) {
@@ -22,7 +23,7 @@ static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *
 }
 
 bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
-    if (!glia_layer_learns(layer) && !layer->kind->decides)
+    if (!glia_layer_learns(layer) && !layer->kind->decides && layer->kind != &glia_curve_layer)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer");
     return layer->activation != GLIA_SOFTMAX || glia_shape_size(layer->out) > 1 ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax of one unit is always 1; use sigmoid");
@@ -31,6 +32,23 @@ bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
 static bool check_follows(const glia_layer *layer, glia_error *error) {
     return !layer->kind->comes_first ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "no layer can come before it");
+}
+
+static bool add_layer(glia_network *network, glia_span entry, glia_shape in, bool is_last,
+                      bool textbook, glia_error *error) {
+    const size_t i = network->layer_count++;
+    glia_layer *layer = &network->layers[i];
+    if (!glia_layer_plan(layer, entry, i > 0 ? layer[-1].out : in, is_last, textbook, error) ||
+        !place_tensors(network, layer, error) ||
+        (is_last && !glia_network_check_output(layer, error)) ||
+        (i > 0 && !check_follows(layer, error)))
+        return false;
+    if (is_last && network->size == 0)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer, as none learns");
+    if (i > 0 && layer->wants_activation && layer[-1].activation_at > 0 &&
+        layer[-1].activation < GLIA_MAXOUT && !layer[-1].kind->is_fixed)
+        glia_activation_move(layer - 1, layer);
+    return true;
 }
 
 bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, glia_span list,
@@ -42,24 +60,19 @@ bool glia_network_plan(glia_network *network, glia_arena *arena, glia_shape in, 
     if (count == 0 || count > GLIA_MAX_LAYERS)
         return GLIA_FAIL(error, count ? GLIA_ERROR_LIMIT : GLIA_ERROR_ARGUMENT,
                          "a network has from 1 to %d layers, not %zu", GLIA_MAX_LAYERS, count);
-    *network = (glia_network){.layers = glia_allocate(arena, count, sizeof(glia_layer), error),
-                              .layer_count = count};
-    for (size_t i = 0; network->layers && glia_span_next(&list, ',', &entry); i++) {
-        glia_layer *layer = &network->layers[i];
-        const bool is_output = i + 1 == count;
-        if (!glia_layer_plan(layer, entry, in, is_output, textbook, error) ||
-            !place_tensors(network, layer, error) ||
-            (is_output && !glia_network_check_output(layer, error)) ||
-            (i > 0 && !check_follows(layer, error))) {
-            glia_error_locate(error, "layer %zu, \"%.*s\"", i + 1, GLIA_QUOTE(entry));
+    *network = (glia_network){.layers = glia_allocate(arena, 2 * count, sizeof(glia_layer), error)};
+    for (size_t i = 1; network->layers && glia_span_next(&list, ',', &entry); i++) {
+        const glia_span *curve = &network->layers[network->layer_count].then;
+        if (!add_layer(network, entry, in, i == count, textbook, error) ||
+            (curve->start && !add_layer(network, *curve, in, i == count, textbook, error))) {
+            glia_error_locate(error, "layer %zu, \"%.*s\"", i, GLIA_QUOTE(entry));
             return false;
         }
-        if (i > 0 && layer->wants_activation && layer[-1].activation_at > 0 &&
-            layer[-1].activation < GLIA_MAXOUT && !layer[-1].kind->is_fixed)
-            glia_activation_move(layer - 1, layer);
-        in = layer->out;
     }
-    return network->layers != NULL;
+    return network->layers &&
+           (network->layer_count <= GLIA_MAX_LAYERS ||
+            GLIA_FAIL(error, GLIA_ERROR_LIMIT, "a network has from 1 to %d layers, not %zu",
+                      GLIA_MAX_LAYERS, network->layer_count));
 }
 
 float *glia_network_new_array(const glia_network *network, glia_arena *arena, glia_error *error) {

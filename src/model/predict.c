@@ -6,6 +6,7 @@
 #include "data/surprises.h"
 #include "layers/map.h"
 #include "model/batches.h"
+#include "model/widen.h"
 
 typedef struct prediction_job {
     glia_prediction_set *set;
@@ -119,7 +120,8 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
     glia_engine engine = {0};
     glia_batches batches;
     job->overflowed = glia_allocate(scratch, data->rows, sizeof(bool), error);
-    if (!job->overflowed ||
+    model = job->overflowed ? glia_model_widen(model, data, scratch, error) : NULL;
+    if (!model ||
         !glia_bind(&job->inputs, scratch, &model->schema, &model->schema.inputs, data,
                    GLIA_NOTE_UNKNOWN, error) ||
         !glia_note_surprises(scratch, &job->inputs, data, error) ||

@@ -33,6 +33,40 @@ typedef struct glia_pointwise {
     float slope; /* Of the leaky ReLU below zero. For a step, the margin that counts as zero. */
 } glia_pointwise;
 
+/* The functions of a layer of their own. The last three occur only in exports. */
+typedef enum glia_curve_kind {
+    GLIA_CURVE_GELU,
+    GLIA_CURVE_GELU_TANH,
+    GLIA_CURVE_SILU,
+    GLIA_CURVE_ELU, /* a (e^x - 1) below zero */
+    GLIA_CURVE_SOFTPLUS,
+    GLIA_CURVE_SOFTSIGN,
+    GLIA_CURVE_GAUSSIAN,
+    GLIA_CURVE_SIN,
+    GLIA_CURVE_COS,
+    GLIA_CURVE_STEPWISE,
+    GLIA_CURVE_CLIP, /* From a to b */
+    GLIA_CURVE_SIGMOID,
+    GLIA_CURVE_TANH,
+    GLIA_CURVE_RELU,
+    GLIA_CURVE_LEAKY_RELU, /* a x below zero */
+    GLIA_CURVE_STEP,       /* 1 above a, else b */
+    GLIA_CURVE_EXP,
+    GLIA_CURVE_POWER, /* x^a */
+    GLIA_CURVE_KINDS
+} glia_curve_kind;
+
+typedef struct glia_curve {
+    glia_curve_kind kind;
+    float a, b;
+} glia_curve;
+
+/* Where the lines of the stepwise function meet, from zero up. They are points of tanh. */
+#define GLIA_STEPWISE_KNOTS                                                                        \
+    {0, 0}, {0.54930615F, 0.5F}, {1.4722195F, 0.9F}, {                                             \
+        2.6466525F, 0.99F                                                                          \
+    }
+
 static inline bool glia_is_step(glia_activation activation) {
     return activation == GLIA_BIPOLAR_STEP || activation == GLIA_BINARY_STEP;
 }
@@ -381,6 +415,10 @@ typedef struct glia_kernels {
     void (*activate)(glia_pointwise function, glia_matrix values);
     /* deltas *= g', found from g's outputs. */
     void (*derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);
+    /* Stores the derivatives too, if `slopes` has data. */
+    void (*trace)(glia_curve curve, glia_matrix in, glia_matrix out, glia_matrix slopes);
+    /* Gives one padded row the mean 0 and the variance 1, and returns what it was scaled by. */
+    float (*standardise)(const float *in, float *out, size_t count, float epsilon);
     /* out = the largest of each unit's pieces, which lie out.columns apart in `sums`. */
     void (*maxout)(glia_matrix sums, glia_matrix out);
     /* Overwrites the sums with their deltas: a unit's goes to the first piece that won. */

@@ -10,6 +10,9 @@ endfunction()
 glia_add_worker(glia_worker glia_worker.c)
 target_link_libraries(glia_worker PRIVATE glia)
 
+glia_add_worker(exported_worker exported_worker.c)
+target_link_libraries(exported_worker PRIVATE ${CMAKE_DL_LIBS})
+
 function(glia_add_peak table lanes)
   glia_add_worker(peak_${table} peak.c)
   target_compile_definitions(peak_${table} PRIVATE LANES=${lanes})

@@ -114,6 +114,14 @@ class Bench:
             if all(map(find_spec, PEER_MODULES.get(peer, [])))
         ]
 
+    def own_command(self, name: str, workload: Workload) -> list[str]:
+        if workload.glia[0] != "exported":
+            return self.worker("glia_worker", name, workload.glia)
+        model = self.files(name)["MODEL"]
+        run([str(self.build / "glia"), "convert", model, "-o", f"{model}.c", "--prefix", "model"])
+        run(["cc", "-O2", "-shared", "-fPIC", f"{model}.c", "-o", f"{model}.so", "-lm"])
+        return self.worker("exported_worker", name, ("DATA", f"{model}.so", workload.glia[1]))
+
     def report(self, name: str, peaks: dict[str, float]) -> None:
         workload = WORKLOADS[name]
         races = workload.glia[0] == "race"
@@ -123,7 +131,7 @@ class Bench:
             return
         if workload.set_up:
             run([*self.worker("glia_worker", name, workload.set_up), "0"])
-        command = self.worker("glia_worker", name, workload.glia)
+        command = self.own_command(name, workload)
         rival = theirs[0] if races else None
         ours = [Contestant(f"glia, {table}", command, table, rival) for table in peaks]
         for contestant in (theirs + ours) * self.rounds:

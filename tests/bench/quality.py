@@ -67,6 +67,8 @@ def try_glia(tool: str, train: Any, test: Any, target: str, of_numbers: bool) ->
         test.to_csv(f"{folder}/test.csv", index=False)
         task = "regression" if of_numbers else "classification"
         command = [tool, "train", "train.csv", "--target", target, "--task", task, "-o", "m"]
+        if "Cylinders" in train:  # One is "rotary", which glia takes for a slip unless it is told.
+            command += ["--text", "Cylinders"]
         start = time.perf_counter()
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         seconds = time.perf_counter() - start

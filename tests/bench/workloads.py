@@ -1,6 +1,6 @@
 """The benchmark's workloads. In a worker's arguments, DATA and MODEL stand for files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 ADAM = "optimizer=adam learning-rate=0.001 schedule=constant"
 
@@ -90,6 +90,12 @@ def predicting(network: Network, batch: int, target: float | None = None) -> Wor
     )
 
 
+def exported(network: Network, target: float | None = None) -> Workload:
+    title = f"predict {network.name} as exported C, at -O2"
+    glia = ("exported", str(network.sizes[-1]))
+    return replace(predicting(network, 1, target), title=title, glia=glia, flops=0)
+
+
 def convolving(network: Convnet, batch: int | None, target: float, flops: int = 0) -> Workload:
     """Predicts in batches, or without one trains."""
     name = f"{network.layers} on {'x'.join(map(str, network.shape))}"
@@ -165,6 +171,8 @@ WORKLOADS = {
     "X2": training(SMOOTH),
     "X3": predicting(ODD, 100),
     "X4": predicting(SMOOTH, 100),
+    "E1": exported(SMALL, 3),
+    "E2": exported(MEDIUM),
     "C1": convolving(CNN, None, 2, 25_000_000),
     "C2": convolving(CNN, 256, 1.1, 8_480_000),
     "C3": convolving(LENET, None, 1),

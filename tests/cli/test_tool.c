@@ -171,8 +171,28 @@ TEST(a_series_is_forecast_beside_the_naive_guess) {
     assert_contains(out, "direction: down\n");
 }
 
+TEST(a_model_of_another_library_serves_every_command) {
+    const char *model = "'" TESTS_FOLDER "/exchange/fixtures/fann-scaled.net'";
+    const char *rows = "'" TESTS_FOLDER "/exchange/fixtures/fann-scaled.net.rows'";
+    glia(0, text_of("info %s", model));
+    assert_contains(out, "model: fann\n");
+    glia(0, text_of("convert %s --inputs a,b,c -o m.glia", model));
+    glia(0, text_of("eval m.glia %s", rows));
+    assert_true(result("rmse") < 1e-3);
+    write_text("new.csv", "a,b,c,y,z\n1,2,3,100,120\n0,1,0,110,105\n");
+    glia(0, text_of("eval %s new.csv", model));
+    const double before = result("rmse");
+    glia(0, text_of("train new.csv --from %s --epochs 200 -o tuned.glia", model));
+    glia(0, "eval tuned.glia new.csv");
+    assert_true(result("rmse") < before / 2);
+    glia(0, "convert m.glia -o net.c --prefix pump");
+    assert_contains(read_bytes("net.h", NULL), "PUMP_INPUT_C = 2,");
+    glia(2, "convert m.glia -o m.glia");
+}
+
 TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
-    const char *const commands[] = {"predict", "eval", "info", "cv", "forecast", "train"};
+    const char *const commands[] = {"predict",  "eval",    "info", "cv",
+                                    "forecast", "convert", "train"};
     const char *manual = text_of("%s%s", read_bytes(TESTS_FOLDER "/../docs/training.md", NULL),
                                  read_bytes(TESTS_FOLDER "/../docs/models.md", NULL));
     for (size_t i = 0; i < COUNT(commands); i++) {
@@ -314,6 +334,7 @@ RUN_TESTS(CASE(a_table_is_trained_on_scored_and_predicted_with_no_options),
           CASE(an_svm_shows_its_machines_and_writes_its_decision_values),
           CASE(a_spreadsheet_is_validated_searched_and_explained),
           CASE(a_series_is_forecast_beside_the_naive_guess),
+          CASE(a_model_of_another_library_serves_every_command),
           CASE(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual),
           CASE(users_text_cannot_drive_the_terminal),
           CASE(ctrl_c_keeps_the_work_and_the_older_files),
