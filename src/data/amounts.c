@@ -89,7 +89,11 @@ bool glia_read_amount(glia_span text, glia_amount *amount) {
         while (amount->unit && take(&text, spaces, at_end))
             continue;
     }
-    is_negative = is_negative || (amount->unit && take_sign(&text));
+    /* Accounts write zero as "$-", and some put the minus last. */
+    if (amount->unit && glia_span_is(text, "-"))
+        text = glia_span_of("0");
+    is_negative = is_negative || (amount->unit && take_sign(&text)) ||
+                  (text.length > 3 && take(&text, minuses, true));
     for (size_t i = 0; i < 2; i++)
         amount->readings[i] =
             (is_negative ? -1 : 1) * read_with(text, ".,"[i], amount -> unit == GLIA_PERCENT);

@@ -135,6 +135,17 @@ bool glia_bind(glia_binding *binding, glia_arena *arena, const glia_schema *sche
                                                                         error))
             return false;
     }
+    if (remarks == GLIA_NOTE_UNKNOWN && !state.is_target && side->names.count == 0 &&
+        glia_data_is_named(data) && data->columns - data->target_columns > side->columns)
+        glia_note(
+            data->arena.context,
+            "%s: the model's inputs have no names, so columns go by position, and %s is no input",
+            data->name,
+            glia_label_column(
+                glia_data_view_of(data, glia_min(schema->targets.fields->source, data->columns - 1))
+                    .name,
+                schema->targets.fields->source)
+                .text);
     *binding = binding_of(side, &state.runs);
     binding->rows = data->rows;
     for (size_t i = 0; i < binding->run_count; i++)

@@ -136,7 +136,7 @@ static bool take_part(scanner *text, part *found) {
     return found->digits > 0 ? found->digits != 3 : found->value > 0;
 }
 
-/* A month of a year stands for its first day. */
+/* A month of a year stands for its first day. Excel writes it as Dec-23. */
 static void read_month(const part parts[2], char mark, double readings[2]) {
     const bool year_first = parts[0].digits == 4;
     const part year = parts[!year_first];
@@ -144,6 +144,8 @@ static void read_month(const part parts[2], char mark, double readings[2]) {
     if (year.digits == 4 && year.value >= 1800 &&
         (month.digits == 0 || (month.digits == 2 && (mark == '-' || mark == '/'))))
         readings[0] = readings[1] = glia_days_of(year.value, month.value, 1);
+    else if (year.digits == 2 && month.digits == 0 && mark == '-')
+        readings[0] = readings[1] = glia_days_of(full_year(year.value, 2), month.value, 1);
 }
 
 /* Only those who put the day first use dots. */
@@ -172,11 +174,29 @@ static void skip_weekday(scanner *text) {
     *text = ahead;
 }
 
+/* "2023Q4", "2023-Q4", "Q4 2023" and "2023M12". */
+static double read_period(scanner text) {
+    long year = 0;
+    long number = 0;
+    const bool has_year = take_number(&text, 4, &year) == 4;
+    take(&text, "- ");
+    const bool is_quarter = take(&text, "Q");
+    if (!(is_quarter || (has_year && take(&text, "M"))) ||
+        take_number(&text, is_quarter ? 1 : 2, &number) == 0 ||
+        (!has_year && (year != 0 || !take(&text, " -/") || take_number(&text, 4, &year) != 4)))
+        return NAN;
+    return text.at == text.end && year >= 1800
+               ? glia_days_of(year, is_quarter ? 3 * number - 2 : number, 1)
+               : (double)NAN;
+}
+
 bool glia_read_date(glia_span text, double readings[2]) {
     scanner rest = {text.start, text.start + text.length};
     part parts[3];
     double seconds = 0;
-    readings[0] = readings[1] = NAN;
+    readings[0] = readings[1] = read_period(rest);
+    if (!isnan(readings[0]))
+        return true;
     skip_weekday(&rest);
     if (!take_part(&rest, &parts[0]) || !take(&rest, "-/. "))
         return false;

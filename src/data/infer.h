@@ -25,6 +25,9 @@ bool glia_infer_targets(const glia_inference *job, glia_column_list columns, gli
 bool glia_infer_inputs(const glia_inference *job, const glia_roles *roles, bool keeps_constants,
                        glia_row_list training, glia_error *error);
 
+/* Gives a note if the column goes 1, 2, 3 and so on, under a name that is no ID's. */
+void glia_note_row_count(const glia_data *data, size_t column);
+
 /* Adds a numeric column, joined to the last field where both are nameless neighbours. */
 bool glia_infer_numbers(const glia_inference *job, glia_side *side, size_t column,
                         glia_error *error);

@@ -105,15 +105,22 @@ static bool counts_rows(const glia_cells *cells, size_t rows) {
     return row == rows && rows >= FEWEST_ROWS;
 }
 
-/* "id", "user_id" and "PersonId", but not "valid". "Unnamed: 0" is what pandas calls an index that
- * it reads back. */
+/* "id", "PersonId" and "Customer No", but not "valid". "Unnamed: 0" is what pandas calls an index
+ * that it reads back. */
 static bool is_id_name(const char *name) {
     const glia_span whole = glia_span_of(name);
     const size_t start = whole.length - glia_min(whole.length, 2);
     const bool follows_small = start > 0 && name[start - 1] >= 'a' && name[start - 1] <= 'z';
     const bool is_word =
         start == 0 || strchr("_-. ", name[start - 1]) || (follows_small && name[start] == 'I');
-    return (is_word && glia_span_is_any_case(glia_span_of(name + start), "id")) ||
+    bool is_numbering = false;
+    static const char *const endings[] = {" no",  " no.", "_no",    " nr",
+                                          " nr.", "_nr",  "number", "nummer"};
+    for (size_t i = 0; i < GLIA_COUNT(endings); i++)
+        is_numbering |= whole.length > strlen(endings[i]) &&
+                        glia_span_is_any_case(
+                            glia_span_of(name + whole.length - strlen(endings[i])), endings[i]);
+    return is_numbering || (is_word && glia_span_is_any_case(glia_span_of(name + start), "id")) ||
            glia_span_is(whole, "Unnamed: 0") || glia_span_is_any_case(whole, "index");
 }
 
@@ -144,6 +151,15 @@ static bool is_constant(glia_data_view view, size_t rows) {
            glia_distinct_numbers(&view.cells, rows, values, 1) == 1;
 }
 
+void glia_note_row_count(const glia_data *data, size_t column) {
+    const glia_data_view view = glia_data_view_of(data, column);
+    if (view.name && !view.words && !view.is_date && !is_id_name(view.name) &&
+        counts_rows(&view.cells, data->rows))
+        glia_note(data->arena.context,
+                  "%s: %s counts the rows; if it is an ID, list it in --ignore", data->name,
+                  glia_label_column(view.name, column).text);
+}
+
 static const char *reason_to_leave_out(const glia_data *data, size_t column, bool keeps_constants) {
     const glia_data_view view = glia_data_view_of(data, column);
     if (!keeps_constants && is_constant(view, data->rows))
@@ -156,10 +172,7 @@ static const char *reason_to_leave_out(const glia_data *data, size_t column, boo
     if (is_id_name(view.name) && !glia_span_is_any_case(glia_span_of(view.name), "index") &&
         holds_ids(&view.cells, data->rows))
         return "it is named as an ID and hardly repeats; --use keeps it";
-    if (counts)
-        glia_note(data->arena.context,
-                  "%s: %s counts the rows; if it is an ID, list it in --ignore", data->name,
-                  glia_label_column(view.name, column).text);
+    glia_note_row_count(data, column);
     return NULL;
 }
 

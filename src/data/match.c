@@ -56,6 +56,34 @@ static bool check_inside(const glia_field *field, const glia_data *data, size_t 
            GLIA_FAIL(error, GLIA_ERROR_DATA, "%s has too few columns for the model", data->name);
 }
 
+/* A column that is kept is most likely an ID, which would shift all the others. */
+static bool keeps_an_input(const glia_schema *schema, const glia_field *field,
+                           const glia_data *data) {
+    bool found = false;
+    for (size_t k = 0; k < data->kept.count; k++)
+        found |= data->kept.columns[k] - field->source < field->columns;
+    return found && glia_data_is_named(data) && schema->inputs.names.count == 0;
+}
+
+/* Where only the inputs have names, the targets are what those leave over. */
+static bool find_left_over(const glia_schema *schema, const glia_field *field,
+                           const glia_data *data, size_t *column, glia_error *error) {
+    size_t first = 0;
+    for (bool is_taken = true; is_taken; first += is_taken) {
+        is_taken = false;
+        for (size_t i = 0, own; i < schema->inputs.field_count; i++)
+            is_taken |= schema->inputs.fields[i].name &&
+                        find_by_name(schema, schema->inputs.fields[i].name, data, &own) &&
+                        own - first < schema->targets.columns;
+    }
+    *column = first + field->first_column;
+    return (data->columns == schema->source_columns &&
+            first + schema->targets.columns <= data->columns) ||
+           GLIA_FAIL(error, GLIA_ERROR_DATA,
+                     "%s must have the model's inputs and, side by side, just its %zu target%s",
+                     data->name, schema->targets.columns, glia_plural(schema->targets.columns));
+}
+
 /* The data may be laid out as the training data was, or without its targets, or as the inputs
  * alone. Each is told by its number of columns. */
 static bool find_by_position(const glia_schema *schema, const glia_field *field,
@@ -67,6 +95,12 @@ static bool find_by_position(const glia_schema *schema, const glia_field *field,
                          "%s has images of %s, but the model takes %s; check the order of the axes",
                          data->name, glia_spell_shape(shape).text,
                          glia_spell_shape(schema->shape).text);
+    if (given > schema->inputs.columns && keeps_an_input(schema, field, data))
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "%s has more columns than the model has inputs, and --keep names one that "
+                         "would be taken as an input; "
+                         "name the inputs with --inputs",
+                         data->name);
     if (given == schema->source_columns)
         *column = field->source;
     else if (given == schema->inputs.columns)
@@ -97,6 +131,9 @@ bool glia_match_target(const glia_schema *schema, const glia_field *field, const
     if (field->name && find_by_name(schema, field->name, data, column))
         return true;
     const bool nameless = !schema->targets.fields[0].name;
+    if (nameless && schema->inputs.names.count > 0 && glia_data_is_named(data) &&
+        data->target_columns == 0)
+        return find_left_over(schema, field, data, column, error);
     const bool placed_before = field->source < schema->source_columns &&
                                columns_beside_labels(data) == schema->source_columns;
     if (data->target_columns == schema->targets.columns &&
@@ -118,6 +155,8 @@ bool glia_match_target(const glia_schema *schema, const glia_field *field, const
                          schema->targets.columns, data->name, data->target_columns,
                          schema->output == GLIA_SOFTMAX && !schema->targets.categories
                              ? "; a softmax of your own takes one-hot targets"
+                         : schema->task == GLIA_REGRESSION && data->target_columns == 1
+                             ? "; if it is an ONNX model of classes, give --task classification"
                              : "");
     return check_inside(field, data, *column, error);
 }

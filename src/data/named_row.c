@@ -17,6 +17,13 @@ static double read_category(const glia_schema *schema, const glia_field *field, 
     return NAN;
 }
 
+/* A program may well write 520.125 for a model whose file had 52.000, so the column's range
+ * decides.
+ */
+static bool is_likely(const glia_schema *schema, const glia_field *field, double value) {
+    return fabs(glia_encoded(&schema->inputs, field->first_column, value)) < 20;
+}
+
 /* Returns what is wrong, or NULL. What can be read in two ways is read as in the training data. */
 static const char *read_number(const glia_schema *schema, const glia_field *field, glia_span text,
                                double *cell) {
@@ -28,6 +35,13 @@ static const char *read_number(const glia_schema *schema, const glia_field *fiel
     *cell = found.readings[isnan(found.readings[0]) || (is_doubtful && learnt == 2)];
     if (found.kind == GLIA_CELL_MISSING)
         return NULL;
+    if (is_doubtful && learnt == 2 && found.kind == GLIA_CELL_NUMBER &&
+        !is_likely(schema, field, *cell)) {
+        *cell = found.readings[0];
+        return is_likely(schema, field, *cell) ? NULL
+                                               : "can be read in two ways; write it without a dot, "
+                                                 "or with more digits after it";
+    }
     if (field->is_date && found.kind == GLIA_CELL_NUMBER)
         *cell = glia_days_of_digits(*cell);
     if (!isfinite(*cell) || (is_date && !field->is_date) ||

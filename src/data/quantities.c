@@ -43,6 +43,9 @@ glia_quantity glia_read_quantity(glia_span text, const char *missing) {
 }
 
 double glia_days_of_digits(double number) {
+    const double year = (number - floor(number)) * 1e4;
+    if (number > 1 && number < 13 && year > 1949 && year < 2050 && fabs(year - round(year)) < 1e-6)
+        return glia_days_of(lround(year), (long)number, 1);
     if (!(number > 19000000 && number < 22000000) || number != floor(number))
         return NAN;
     const long digits = (long)number;

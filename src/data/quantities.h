@@ -31,7 +31,7 @@ typedef struct glia_notation {
 /* `missing` lists further spellings of a missing cell, or is NULL. */
 glia_quantity glia_read_quantity(glia_span text, const char *missing);
 
-/* A whole number such as 20240131, as days; or NaN. */
+/* A number such as 20240131 or 01.2024, as days; or NaN. */
 double glia_days_of_digits(double number);
 
 #endif

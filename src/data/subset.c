@@ -108,10 +108,11 @@ bool glia_sort_by_time(uint32_t *rows, size_t count, const glia_data *data, cons
     if (*column == SIZE_MAX)
         return true;
     const glia_data_view view = glia_data_view_of(data, *column);
-    if (view.words || named.count > 1)
-        return GLIA_FAIL(error, GLIA_ERROR_DATA, "--time must name one column of dates or numbers");
     if (!glia_check_column(view, error))
         return false;
+    if (view.words || named.count > 1)
+        return GLIA_FAIL(error, GLIA_ERROR_DATA,
+                         "--time must name one column of numbers, or of dates such as 2024-01-31");
     for (size_t i = 0; i < count; i++)
         if (isnan(glia_cell(&view.cells, rows[i], 0)))
             return GLIA_FAIL(

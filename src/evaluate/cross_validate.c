@@ -1,4 +1,5 @@
 /* Fitting and scoring each candidate on each fold. */
+#include "base/dictionary.h"
 #include "base/float_mode.h"
 #include "base/quiet.h"
 #include "data/subset.h"
@@ -13,6 +14,16 @@ typedef struct validation_set {
     glia_validation shown;
 } validation_set;
 
+/* Of one class, over a candidate's folds. */
+typedef struct tally {
+    size_t actual, predicted, right;
+} tally;
+
+typedef struct pool {
+    glia_dictionary labels;
+    glia_buffer tallies;
+} pool;
+
 typedef struct trials {
     glia_fitter *fit;
     const glia_data *data;
@@ -21,9 +32,64 @@ typedef struct trials {
     glia_candidate *candidates;
     glia_scores *scores; /* candidates x folds */
     glia_task task;      /* Of the first fit. A fold with fewer rows could be judged otherwise. */
+    pool *pools;         /* One for each candidate. */
+    pthread_mutex_t pool_lock;
     atomic_size_t first_failure;
     glia_error failure;
 } trials;
+
+static bool add_to_pool(pool *own, const glia_scores *scores, glia_error *error) {
+    const size_t count = scores->target_count > 1 ? 0 : scores->class_count;
+    for (size_t k = 0, index; k < count; k++) {
+        if (!glia_dictionary_add(&own->labels, glia_span_of(scores->classes[k].label), &index,
+                                 error) ||
+            (index == own->tallies.size / sizeof(tally) &&
+             !glia_buffer_append(&own->tallies, &(tally){0}, sizeof(tally), error)))
+            return false;
+        tally *counts = (tally *)(void *)own->tallies.bytes + index;
+        counts->actual += scores->classes[k].rows;
+        counts->right += scores->confusion[k * count + k];
+        for (size_t j = 0; j < count; j++)
+            counts->predicted += scores->confusion[j * count + k];
+    }
+    return true;
+}
+
+/* A fold that lacks a rare class would score well without it, so these come from all the folds'
+ * rows. Their sums are of whole numbers, which leaves no trace of the threads' order. */
+static void score_pool(const pool *own, glia_scores *mean) {
+    const tally *tallies = (const tally *)(void *)own->tallies.bytes;
+    const double unit = 0x1p32;
+    double sums[3] = {0};
+    double classes = 0;
+    for (size_t k = 0; k < own->labels.count; k++) {
+        const size_t divisors[] = {2 * tallies[k].predicted, 2 * tallies[k].actual,
+                                   tallies[k].actual + tallies[k].predicted};
+        for (size_t i = 0; i < GLIA_COUNT(sums); i++)
+            sums[i] +=
+                round(unit * 2 * (double)tallies[k].right / (double)glia_max(1, divisors[i]));
+        classes += divisors[2] > 0;
+    }
+    if (classes == 0)
+        return;
+    mean->precision = sums[0] / unit / classes;
+    mean->recall = sums[1] / unit / classes;
+    mean->f1 = sums[2] / unit / classes;
+}
+
+/* The first fit shows whether the model has a choice of tasks. If so, all the rows make it. */
+static glia_model *fit_fold(const trials *job, size_t index, const glia_data *training,
+                            glia_options options, glia_error *error) {
+    glia_model *model = job->fit(training, &options, error);
+    const glia_task task = model ? glia_model_describe(model).task : GLIA_TASK_AUTO;
+    if (index > 0 || !model || options.task || task >= GLIA_RECONSTRUCTION || !job->folds.task ||
+        task == job->folds.task)
+        return model;
+    options.task = job->folds.task;
+    glia_model *other = job->fit(training, &options, NULL);
+    glia_model_free(other ? model : NULL);
+    return other ? other : model;
+}
 
 /* Keeps the numbers of the scores, as their tables go with the model. */
 static bool fit_and_score(trials *job, size_t index, glia_arena *arena, glia_error *error) {
@@ -39,9 +105,11 @@ static bool fit_and_score(trials *job, size_t index, glia_arena *arena, glia_err
         !glia_data_subset(&test, arena, job->data, rows,
                           glia_folds_list(&job->folds, fold, true, rows), error))
         return false;
-    glia_model *model = job->fit(&training, &options, error);
+    glia_model *model = fit_fold(job, index, &training, options, error);
     glia_scores *scores = model ? glia_model_evaluate(model, &test, error) : NULL;
-    const bool ok = scores != NULL;
+    pthread_mutex_lock(&job->pool_lock);
+    const bool ok = scores && add_to_pool(&job->pools[index / job->folds.count], scores, error);
+    pthread_mutex_unlock(&job->pool_lock);
     if (ok)
         job->scores[index] = glia_average_scores(scores, 1);
     if (ok && index == 0)
@@ -92,6 +160,7 @@ static bool rank(glia_validation *shown, const trials *job, const char *name, gl
     for (size_t i = 0; i < shown->candidate_count; i++) {
         job->candidates[i].folds = job->scores + i * folds;
         job->candidates[i].mean = glia_average_scores(job->candidates[i].folds, folds);
+        score_pool(&job->pools[i], &job->candidates[i].mean);
     }
     const glia_measure *measure = glia_find_measure(name, &job->candidates->mean, error);
     for (size_t i = 0; measure && i < shown->candidate_count; i++) {
@@ -131,7 +200,14 @@ static bool validate(validation_set *set, trials *job, glia_arena *scratch,
         return false;
     const size_t count = glia_times(shown->candidate_count, shown->folds);
     job->scores = glia_allocate(&set->arena, count, sizeof *job->scores, error);
-    return job->scores && run_trials(job, count, error) && rank(shown, job, how->score, error);
+    glia_arena shared = {.context = &job->quiet.alone};
+    job->pools = glia_allocate(scratch, shown->candidate_count, sizeof *job->pools, error);
+    for (size_t i = 0; job->pools && i < shown->candidate_count; i++)
+        job->pools[i] = (pool){glia_dictionary_in(&shared), {.arena = &shared}};
+    const bool ok = job->scores && job->pools && run_trials(job, count, error) &&
+                    rank(shown, job, how->score, error);
+    glia_arena_free(&shared);
+    return ok;
 }
 
 glia_cv_options glia_cv_options_default(void) {
@@ -146,7 +222,10 @@ glia_validation *glia_cross_validate(glia_fitter *fit, const glia_data *data,
     const glia_options usual = glia_options_default();
     const glia_cv_options usual_way = glia_cv_options_default();
     glia_arena scratch = {.context = data->arena.context};
-    trials job = {.fit = fit, .data = data, .first_failure = SIZE_MAX};
+    trials job = {.fit = fit,
+                  .data = data,
+                  .pool_lock = PTHREAD_MUTEX_INITIALIZER,
+                  .first_failure = SIZE_MAX};
     validation_set *set = glia_new_object(scratch.context, sizeof *set, error);
     if (!set)
         return NULL;

@@ -9,6 +9,8 @@ typedef struct glia_folds {
     size_t count, rows;
     uint32_t *parts; /* Of each row. */
     bool is_in_time;
+    size_t dealt;   /* The rows that have a target. */
+    glia_task task; /* As all the rows show it; or AUTO. */
 } glia_folds;
 
 bool glia_folds_deal(glia_folds *folds, glia_arena *arena, const glia_data *data,

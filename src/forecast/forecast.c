@@ -27,9 +27,10 @@ static bool offer(glia_windows *best, double *least, glia_windows candidate, gli
     return true;
 }
 
-/* Each length holds one or two usual seasons, and a value more. A linear model finds it. */
+/* Each length holds one or two usual seasons, and a value more. A linear model finds it. One that
+ * leaves few rows to learn from must halve the error. */
 static bool choose(glia_windows *windows, const glia_backtest *outer, glia_error *error) {
-    static const size_t lengths[] = {2, 3, 5, 8, 14, 26, 54, 106, 170, 367};
+    static const size_t lengths[] = {2, 3, 5, 8, 13, 14, 26, 54, 106, 170, 367};
     const glia_options plain = glia_options_default();
     const size_t known = glia_min(outer->first, MOST_CHOOSING_VALUES + 8 * windows->horizon);
     glia_backtest test = {
@@ -47,10 +48,10 @@ static bool choose(glia_windows *windows, const glia_backtest *outer, glia_error
                           asked.horizon};
     double least = NAN;
     for (size_t i = 0; asked.length == GLIA_AUTO && i < GLIA_COUNT(lengths) &&
-                       (i == 0 || 4 * lengths[i] <= test.first);
+                       (i == 0 || 2 * lengths[i] <= test.first);
          i++) {
         trial.length = lengths[i];
-        if (!offer(windows, &least, trial, &test, 0.03, error))
+        if (!offer(windows, &least, trial, &test, 4 * lengths[i] <= test.first ? 0.03 : 0.5, error))
             return false;
     }
     if (windows->length + 2 * asked.horizon > test.first) {
@@ -93,12 +94,34 @@ static bool plan(glia_backtest *test, const glia_windows *windows, const glia_da
                      data->name, test->end, test->first, needed);
 }
 
-/* Diebold and Mariano's (1995) test at two standard errors. Origins less than a horizon apart share
- * their errors. */
-static void report(glia_forecast *shown, const glia_backtest *test, const glia_windows *windows) {
-    const bool of_values = !windows->of_direction;
+/* Diebold and Mariano's (1995) test at two standard errors, and more for few origins. Origins less
+ * than a horizon apart share their errors. */
+static bool wins_clearly(const glia_backtest *test, const glia_windows *windows) {
     const double independent =
         (double)glia_backtest_origins(test, windows) / (double)windows->horizon;
+    return independent >= 4 &&
+           test->naive_loss - test->loss >
+               (2 + 3 / independent) * sqrt(test->gain_variance / (independent - 1));
+}
+
+/* A long horizon leaves too few independent origins, so a clear win one step ahead will do, if the
+ * model is also ahead at the full horizon. */
+static bool judge(glia_backtest *test, const glia_windows *windows, bool *beats_naive,
+                  glia_error *error) {
+    glia_windows one_step = *windows;
+    one_step.horizon = 1;
+    const bool looks_far = windows->horizon > 1 && !windows->of_direction;
+    if (looks_far && !glia_backtest_run(test, &one_step, error))
+        return false;
+    const bool wins_nearby = looks_far && wins_clearly(test, &one_step);
+    if (!glia_backtest_run(test, windows, error))
+        return false;
+    *beats_naive = wins_clearly(test, windows) || (wins_nearby && test->loss < test->naive_loss);
+    return true;
+}
+
+static void report(glia_forecast *shown, const glia_backtest *test, const glia_windows *windows) {
+    const bool of_values = !windows->of_direction;
     shown->window = windows->length;
     shown->horizon = windows->horizon;
     shown->first_tested = test->first;
@@ -110,8 +133,6 @@ static void report(glia_forecast *shown, const glia_backtest *test, const glia_w
     shown->naive_mae = of_values ? test->naive_mae : (double)NAN;
     shown->accuracy = of_values ? (double)NAN : 1 - test->loss;
     shown->naive_accuracy = of_values ? (double)NAN : 1 - test->naive_loss;
-    shown->beats_naive =
-        test->naive_loss - test->loss > 2 * sqrt(test->gain_variance / independent);
 }
 
 static bool run(forecast_set *set, glia_context *quiet, glia_windows *windows,
@@ -129,7 +150,7 @@ static bool run(forecast_set *set, glia_context *quiet, glia_windows *windows,
         sizeof(double), error);
     double *values = glia_allocate(&set->arena, shown->steps, sizeof *values, error);
     if (!test.predicted || !values || !choose(windows, &test, error) ||
-        !glia_backtest_run(&test, windows, error))
+        !judge(&test, windows, &shown->beats_naive, error))
         return false;
     report(shown, &test, windows);
     glia_model *model = glia_windows_fit(windows, quiet, shown->history, shown->count, error);

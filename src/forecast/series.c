@@ -1,7 +1,10 @@
 #include "forecast/series.h"
 
+#include "base/number.h"
 #include "data/roles.h"
 #include "data/subset.h"
+
+#include <stdlib.h>
 
 static bool can_be_series(const glia_data *data, size_t column, glia_column_list times) {
     const glia_data_view view = glia_data_view_of(data, column);
@@ -31,6 +34,24 @@ static bool choose_column(size_t *column, glia_arena *arena, const glia_data *da
     return glia_check_column(glia_data_view_of(data, *column), error);
 }
 
+static bool note_uneven_steps(const glia_forecast *forecast, glia_arena *arena,
+                              const glia_data *data, glia_error *error) {
+    const size_t count = forecast->count - (forecast->count > 0);
+    double *steps = glia_allocate(arena, count + 1, sizeof *steps, error);
+    size_t gaps = 0;
+    if (!steps)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        steps[i] = forecast->times[i + 1] - forecast->times[i];
+    qsort(steps, count, sizeof *steps, glia_compare_doubles);
+    for (size_t i = 0; i < count; i++)
+        gaps += steps[i] > 1.6 * steps[count / 2];
+    if (gaps > 0)
+        glia_note(arena->context, "%s: the times have %zu gap%s, but each row counts as one step",
+                  data->name, gaps, glia_plural(gaps));
+    return true;
+}
+
 static bool take_times(glia_forecast *forecast, glia_arena *arena, const glia_data *data,
                        size_t column, const uint32_t *rows, glia_error *error) {
     const glia_data_view view = glia_data_view_of(data, column);
@@ -46,7 +67,7 @@ static bool take_times(glia_forecast *forecast, glia_arena *arena, const glia_da
     }
     forecast->times = times;
     forecast->has_dates = view.is_date;
-    return times != NULL;
+    return times && note_uneven_steps(forecast, arena, data, error);
 }
 
 bool glia_take_series(glia_forecast *forecast, glia_arena *arena, const glia_data *data,
@@ -72,8 +93,8 @@ bool glia_take_series(glia_forecast *forecast, glia_arena *arena, const glia_dat
         return take_times(forecast, arena, data, time_column, rows, error);
     if (data->columns > 1)
         glia_note(arena->context,
-                  "%s has no column of dates, so its first row is taken as the oldest; --time "
-                  "names a column to sort by",
+                  "%s has no column of dates, so its first row is taken as the oldest; if it is "
+                  "not, write dates such as 2024-01-31, or name a column of numbers with --time",
                   data->name);
     return true;
 }

@@ -2,6 +2,7 @@
  * some column proves to be text or to have another notation, collects its words or reads it again.
  */
 
+#include "data/dates.h"
 #include "readers/csv_lines.h"
 #include "readers/csv_words.h"
 
@@ -168,15 +169,16 @@ static void drop_totals(glia_csv_table *table, size_t first) {
             table->columns[i].counts[GLIA_CELL_WORD] = 0;
 }
 
-/* Eight digits are a date only where the name or the model says so, and all of them can be. */
+/* 20240131 and 01.2024 are dates only if the name or the model says so, and all can be. */
 static void read_digit_dates(const glia_csv_table *table, size_t first, size_t i) {
     glia_heading *heading = &table->headings[i];
     const glia_csv_column *column = &table->columns[i];
     const char *name = heading->name ? heading->name : "";
     bool is_date =
         !glia_csv_is_text(column) && column->counts[GLIA_CELL_NUMBER] > 0 &&
-        (column->wanted == GLIA_WANT_EITHER ? strcasestr(name, "dat") || strcasestr(name, "day")
-                                            : column->wanted == GLIA_WANT_DATES);
+        (column->wanted == GLIA_WANT_EITHER
+             ? strcasestr(name, "dat") || strcasestr(name, "day") || strcasestr(name, "mon")
+             : column->wanted == GLIA_WANT_DATES);
     for (size_t line = first; is_date && line < table->lines; line++)
         is_date = isnan(glia_csv_row(table, line)[i]) ||
                   !isnan(glia_days_of_digits(glia_csv_row(table, line)[i]));
@@ -185,10 +187,30 @@ static void read_digit_dates(const glia_csv_table *table, size_t first, size_t i
     heading->is_date |= is_date;
 }
 
+/* Two digits from 69 on are taken as 19xx. Those just below are hardly meant as 20xx. */
+static bool check_centuries(const glia_csv_table *table, size_t first, size_t i,
+                            glia_error *error) {
+    const glia_witness cell = table->columns[i].firsts[GLIA_CELL_DATE];
+    const double far = glia_days_of(2050, 1, 1);
+    size_t digits = 0;
+    bool is_far = false;
+    for (size_t k = 0; k < cell.text.length && digits < 4; k++)
+        digits = glia_is_digit(cell.text.start[k]) ? digits + 1 : 0;
+    if (cell.line == 0 || digits == 4 || glia_csv_is_text(&table->columns[i]))
+        return true;
+    for (size_t line = first; line < table->lines; line++)
+        is_far |= glia_csv_row(table, line)[i] >= far;
+    return !is_far || glia_csv_blame(table->reading, &table->headings[i], i, cell,
+                                     "has a year of two digits, and those from 50 to 68 in this "
+                                     "column could be of either century; write the years in full",
+                                     error);
+}
+
 static bool judge_columns(glia_csv_table *table, size_t first, glia_error *error) {
     for (size_t i = 0; i < table->width; i++) {
         read_digit_dates(table, first, i);
-        if (!glia_csv_judge(table->reading, &table->columns[i], i, &table->headings[i], error))
+        if (!check_centuries(table, first, i, error) ||
+            !glia_csv_judge(table->reading, &table->columns[i], i, &table->headings[i], error))
             return false;
     }
     return true;

@@ -195,5 +195,7 @@ bool glia_csv_judge(glia_reading *reading, const glia_csv_column *column, size_t
         return glia_heading_set_problem(
             heading, error, "%s: %s holds numbers, but the model needs dates there",
             reading->source.name, glia_label_column(heading->name, index).text);
+    /* It must not be passed over when rows are put in order of time. */
+    heading->is_date |= diagnosis && column->counts[GLIA_CELL_DATE] > glia_csv_numbers(column);
     return !diagnosis || glia_csv_blame(reading, heading, index, cell, diagnosis, error);
 }

@@ -101,6 +101,14 @@ static char choose_separator(glia_csv_cursor cursor, survey *head, bool tries_sp
     return best;
 }
 
+/* Its rows' commas are then decimal ones. */
+static bool is_one_column(glia_csv_cursor cursor) {
+    outline first;
+    outline second;
+    return cursor.separator == ',' && next_outline(&cursor, &first) &&
+           next_outline(&cursor, &second) && first.count == 1 && second.count <= 2 && !second.words;
+}
+
 static void take_named_separator(glia_csv_cursor *cursor) {
     const size_t quoted = *cursor->at == '"';
     const char *at = cursor->at + quoted;
@@ -128,13 +136,43 @@ static bool is_title(const survey *head, const outline *row) {
            (row->first.length > 0 && row->filled == row->nonempty && 2 * row->filled <= seen);
 }
 
+/* As in "Bob,unknown,unknown,yes": it fills the columns of text, and has one same word for its
+ * numbers. */
+static bool lacks_only_numbers(const survey *head, const outline *row) {
+    glia_csv_cell cells[SEEN_CELLS];
+    glia_csv_record record = {.cells = cells, .capacity = SEEN_CELLS};
+    glia_csv_cursor cursor = row->before;
+    const size_t count = glia_min(head->filled, SEEN_CELLS);
+    const uint64_t slips = row->words & head->numeric;
+    bool holds = slips && row->count == head->width &&
+                 (size_t)__builtin_popcountll(head->numeric) < count &&
+                 glia_csv_next(&cursor, &record, NULL);
+    for (size_t i = 0; holds && i < count; i++)
+        holds = cells[i].text.length > 0 && !has(cells[i].text, '(') && !has(cells[i].text, '[') &&
+                (!(slips >> i & 1) ||
+                 glia_span_equals(cells[i].text, cells[__builtin_ctzll(slips)].text));
+    return holds;
+}
+
+/* Unless such a label is a category, and so comes more than once. */
+static bool is_summary(const survey *head, const outline *row) {
+    size_t same = 0;
+    for (size_t i = 0; i < head->count; i++)
+        same += head->rows[i].first.start != row->first.start &&
+                glia_span_equals(head->rows[i].first, row->first);
+    return same == 0 && head->count > 4 && row->quantities & head->numeric &&
+           glia_choice_index(
+               "total|totals|total:|grand total|sum|average|average:|mean|summe|gesamt|mittelwert",
+               row->first) != SIZE_MAX;
+}
+
 /* Words stand where the rest have numbers: two of them, or one in brackets, or one with nothing
  * beside it. One among other cells is more likely a slip. */
 static bool is_unit_row(const survey *head, const outline *row) {
     const int units = __builtin_popcountll(row->words & head->numeric);
     const bool is_bracketed = has(row->word, '(') || has(row->word, '[');
     if (row->count > head->width || row->quantities & head->numeric ||
-        units < (row->count < head->width ? 2 : 1))
+        lacks_only_numbers(head, row) || units < (row->count < head->width ? 2 : 1))
         return false;
     return units > 1 || is_bracketed || (row->nonempty == 1 && row->count > 1);
 }
@@ -167,8 +205,8 @@ static bool is_prose(const survey *head, const outline *row) {
 
 static bool starts_footer(const survey *head, const outline *row) {
     const int words = __builtin_popcountll(row->words & head->numeric);
-    if (row->quantities & head->numeric)
-        return false;
+    if (row->quantities & head->numeric || lacks_only_numbers(head, row))
+        return is_summary(head, row);
     if (row->count != head->width || row->filled == 1)
         return is_prose(head, row);
     return words > 1 && 2 * words > __builtin_popcountll(head->numeric);
@@ -243,6 +281,9 @@ bool glia_csv_find_layout(glia_csv_layout *layout, glia_csv_cursor whole,
     survey *head = glia_allocate(&scratch, 1, sizeof *head, error);
     if (head && !layout->start.separator)
         layout->start.separator = choose_separator(layout->start, head, !reading->is_target);
+    if (head && !options->separator && options->decimal == GLIA_DECIMAL_COMMA &&
+        is_one_column(layout->start))
+        layout->start.separator = ';';
     if (head && !reading->is_target) {
         take_survey(head, layout->start);
         find_table(layout, head, options);

@@ -35,17 +35,19 @@ typedef struct hints {
 } hints;
 
 /* Among commas, a dot is a decimal point, and a quoted comma marks thousands if it stands beside a
- * short number, or in dollars or pounds. */
+ * short number. So does one in dollars or pounds. Semicolons come with either mark. */
 static size_t usual_marks(const glia_csv_column *column, char separator, size_t learnt) {
     const bool is_dotted = column->counts[GLIA_CELL_AMOUNT] == 0;
     if (separator == ',' && is_dotted)
         return FIRST;
     if (learnt != UNKNOWN)
         return learnt;
-    const bool has_thousands =
-        column->has_short_whole || column->unit == GLIA_DOLLAR || column->unit == GLIA_POUND;
-    return (is_dotted ? !column->has_short_whole : separator == ',' && has_thousands) ? FIRST
-                                                                                      : UNKNOWN;
+    if (column->unit == GLIA_DOLLAR || column->unit == GLIA_POUND)
+        return FIRST;
+    return (is_dotted ? !column->has_short_whole && separator != ';'
+                      : separator == ',' && column->has_short_whole)
+               ? FIRST
+               : UNKNOWN;
 }
 
 static const char *choose(glia_csv_column *column, hints known, char separator,

@@ -116,6 +116,31 @@ TEST(a_search_tries_every_combination_and_does_not_depend_on_the_threads) {
                 found->candidates[3].score);
 }
 
+TEST(a_class_that_most_folds_lack_still_counts) {
+    const char *text = "x,row,y\n";
+    for (int row = 0; row < 110; row++)
+        text = text_of("%s%d,%d,%s\n", text, row % 7, row,
+                       row >= 100              ? ""
+                       : row == 3 || row == 60 ? "fraud"
+                                               : "fine");
+    glia_cv_options how = glia_cv_options_default();
+    assert_near(validate(glia_fit_logistic, csv(text), "", how)->candidates->mean.recall, 0.5,
+                1e-9);
+    assert_contains(notes, "\"row\" counts the rows");
+    how.split = GLIA_SPLIT_TIME;
+    assert_int_equal(validate(glia_fit_logistic, csv(text), "", how)->candidates->folds[4].rows,
+                     16);
+}
+
+TEST(the_task_is_that_of_all_the_rows) {
+    double x[160];
+    for (size_t row = 0; row < COUNT(x); row++)
+        x[row] = (double)(row % 15);
+    assert_string_equal(
+        validate(glia_fit_svm, doubles(x, x, 160, 1, 1), "", glia_cv_options_default())->score,
+        "accuracy");
+}
+
 TEST(every_kind_of_model_has_a_score) {
     const struct {
         glia_fitter *function;
@@ -213,6 +238,7 @@ RUN_TESTS(CASE(each_row_is_tested_once_and_each_fold_has_its_share_of_a_class),
           CASE(leaving_one_out_gives_the_errors_worked_out_by_hand),
           CASE(a_category_of_the_test_rows_alone_is_unknown_to_their_fold),
           CASE(a_search_tries_every_combination_and_does_not_depend_on_the_threads),
+          CASE(a_class_that_most_folds_lack_still_counts), CASE(the_task_is_that_of_all_the_rows),
           CASE(every_kind_of_model_has_a_score),
           CASE(sparse_rows_and_their_weights_go_with_their_fold),
           CASE(what_cannot_be_validated_is_refused),

@@ -81,6 +81,19 @@ TEST(a_random_walk_is_found_no_better_than_its_last_value) {
     assert_false(forecast(series(walk, COUNT(walk)), how)->beats_naive);
 }
 
+TEST(four_years_of_months_show_a_season_but_seldom_a_false_one) {
+    size_t false_wins = 0;
+    const glia_forecast *found = forecast(series(seasons(0.1), 48), by(glia_fit_linear, 12));
+    assert_true(found->beats_naive && found->rmse < found->naive_rmse / 2);
+    for (size_t trial = 0; trial < 40; trial++) {
+        double walk[48] = {0};
+        for (size_t time = 1; time < COUNT(walk); time++)
+            walk[time] = walk[time - 1] + uniform(-1, 1);
+        false_wins += forecast(series(walk, COUNT(walk)), by(glia_fit_linear, 12))->beats_naive;
+    }
+    assert_true(false_wins <= 2);
+}
+
 TEST(a_curved_rule_gets_a_network) {
     double values[LENGTH] = {0.3};
     for (size_t time = 1; time < LENGTH; time++)
@@ -130,6 +143,9 @@ TEST(what_is_no_single_series_is_refused) {
                  GLIA_ERROR_DATA, "rows 1 and 2 have the same time");
     assert_fails(glia_forecast_series(series(seasons(0), 10), NULL, &error), GLIA_ERROR_DATA,
                  "10 values leave 8");
+    assert_fails(glia_forecast_series(csv("day,v\n2024-03-01,1\n2024-02-30,2\n2024-02-01,2\n"),
+                                      NULL, &error),
+                 GLIA_ERROR_DATA, "\"2024-02-30\" is not a date");
     how.horizon = 0;
     assert_fails(glia_forecast_series(series(seasons(0), 99), &how, &error), GLIA_ERROR_ARGUMENT,
                  "--horizon");
@@ -138,6 +154,7 @@ TEST(what_is_no_single_series_is_refused) {
 RUN_TESTS(CASE(a_noisy_season_is_forecast_down_to_its_noise),
           CASE(any_model_follows_a_trend_out_of_its_training_range),
           CASE(a_random_walk_is_found_no_better_than_its_last_value),
+          CASE(four_years_of_months_show_a_season_but_seldom_a_false_one),
           CASE(a_curved_rule_gets_a_network),
           CASE(the_direction_is_that_of_the_value_a_horizon_ahead),
           CASE(no_backtest_depends_on_a_later_value),

@@ -293,16 +293,37 @@ TEST(rows_for_prediction_stay_in_line) {
 TEST(a_last_row_of_totals_is_skipped) {
     const char *table = "n,a,b\n1,1.5,2\n2,2,\n3,3,2\n4,1,9\n5,2,1\n";
     const char *clean = shown(csv(table));
-    assert_string_equal(shown(csv(text_of("%sTotal,9.5,14\n", table))), clean);
+    assert_string_equal(shown(csv(text_of("%sTotal,9.5,14\nAverage,1.9,3.5\n", table))), clean);
+    assert_string_equal(shown(csv(text_of("%sAll,9.5,14\n", table))), clean);
     assert_contains(notes, "skipping line 7, which holds the totals");
     assert_int_equal(glia_data_describe(csv(text_of("%s6,9.5,3\n", table))).rows, 6);
+}
+
+TEST(a_first_or_last_row_without_its_numbers_is_still_a_row) {
+    const glia_data *data = csv("name,a,b,y\nBob,unknown,unknown,yes\nCy,1,2,no\nDi,3,4,yes\nEd,5,"
+                                "6,no\nFay,7,8,no\nAnn,-,-,no\n");
+    assert_int_equal(glia_data_describe(data).rows, 6);
+}
+
+TEST(periods_and_the_notations_of_accounts_are_read) {
+    assert_string_equal(shown(csv("t,y\nOct-23,1\n2023Q4,2\nQ4 2023,3\n2023M10,4\n")),
+                        "t|y/19631|1/19631|2/19631|3/19631|4");
+    assert_string_equal(shown(csv("Monat;y\n10.2023;3,03-\n01.1970;1\n")),
+                        "Monat|y/19631|-3.03/0|1");
+    assert_string_equal(
+        shown_with("y\n1026,15\n3,5\n", (glia_read_options){.decimal = GLIA_DECIMAL_COMMA}),
+        "y/1026.15/3.5");
+    assert_contains(glia_data_column(csv("born,y\n31/01/75,1\n31/01/55,2\n"), 0).problem,
+                    "either century");
 }
 
 TEST(a_dot_that_could_mark_thousands_is_not_guessed_at) {
     assert_contains(glia_data_column(csv("a;b\n624;1\n1.109;2\n"), 0).problem,
                     "line 3, column \"a\": \"1.109\" could have a thousands mark");
     const char *const clear[] = {"a,b\n624,1\n1.109,2\n", "a;b\n624;1\n1.109;2\n1.5;3\n",
-                                 "a;b\n6;1\n0.109;2\n", "a;b\n6.000;1\n1.109;2\n"};
+                                 "a;b\n6;1\n0.109;2\n", "a\tb\n6.000\t1\n1.109\t2\n",
+                                 "a\tb\n$52,800\t1\n$-\t2\n"};
+    assert_contains(glia_data_column(csv("a;b\n52.000;1\n10.155;2\n"), 0).problem, "--decimal");
     for (size_t i = 0; i < COUNT(clear); i++)
         assert_null(glia_data_column(csv(clear[i]), 0).problem);
 }
@@ -392,6 +413,8 @@ RUN_TESTS(CASE(files_as_people_save_them_read_as_the_clean_one),
           CASE(labels_as_pandas_writes_them_have_a_header_and_can_be_text),
           CASE(a_model_remembers_how_missing_cells_are_spelt),
           CASE(rows_for_prediction_stay_in_line), CASE(a_last_row_of_totals_is_skipped),
+          CASE(a_first_or_last_row_without_its_numbers_is_still_a_row),
+          CASE(periods_and_the_notations_of_accounts_are_read),
           CASE(a_dot_that_could_mark_thousands_is_not_guessed_at),
           CASE(words_after_megabytes_of_numbers_are_found_with_those_before),
           CASE(threads_read_a_long_file_as_one_thread_does))

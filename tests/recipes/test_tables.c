@@ -115,6 +115,9 @@ TEST(a_named_row_is_read_as_the_training_file_was_and_allocates_nothing) {
     assert_true(allocated.calls == calls && answer.unseen_count == 0);
     assert_string_equal(answer.label, "yes");
     assert_near(answer.probability, expected->probabilities[1], 1e-6);
+    row[2].value = "999.125";
+    assert_ok(glia_runner_answer(runner, row, 4, &answer, &error));
+    assert_true(answer.probability < 0.99);
     row[0].value = NULL;
     row[2].value = "NA";
     row[3].value = "west";
