@@ -13,24 +13,24 @@ static void say(const header *at, const char *text) {
 }
 
 static void list_columns(const header *at, const char *title, const glia_side *side) {
-    glia_c_print(at->out, " *\n * %s:\n", title);
+    glia_put_format(at->out, " *\n * %s:\n", title);
     for (const glia_field *field = side->fields; field < side->fields + side->field_count;
          field++) {
-        glia_c_print(at->out, " *   %zu", field->first_column);
+        glia_put_format(at->out, " *   %zu", field->first_column);
         if (field->columns > 1)
-            glia_c_print(at->out, " to %zu", field->first_column + field->columns - 1);
-        glia_c_print(at->out, "  ");
+            glia_put_format(at->out, " to %zu", field->first_column + field->columns - 1);
+        glia_put_format(at->out, "  ");
         if (field->name) {
             glia_c_quote(at->out, field->name);
-            glia_c_print(at->out, ": ");
+            glia_put_format(at->out, ": ");
         }
         if (field->categories.count > 0)
-            glia_c_print(at->out, "one of %zu values\n", field->categories.count);
+            glia_put_format(at->out, "one of %zu values\n", field->categories.count);
         else
-            glia_c_print(at->out, "%s\n",
-                         field->is_date       ? "days since 1970-01-01"
-                         : field->columns > 1 ? "numbers"
-                                              : "a number");
+            glia_put_format(at->out, "%s\n",
+                            field->is_date       ? "days since 1970-01-01"
+                            : field->columns > 1 ? "numbers"
+                                                 : "a number");
     }
 }
 
@@ -38,17 +38,17 @@ static void describe(const header *at, size_t work) {
     const glia_model *model = at->job->lowered->model;
     const glia_schema *schema = &model->schema;
     const size_t held = schema->task == GLIA_CLASSIFICATION ? glia_schema_outputs(schema) : 0;
-    glia_c_print(at->out, GLIA_C_BANNER " " GLIA_VERSION ", from a model of the kind ");
+    glia_put_format(at->out, GLIA_C_BANNER " " GLIA_VERSION ", from a model of the kind ");
     glia_c_quote(at->out, model->kind);
-    glia_c_print(at->out, ".\n");
+    glia_put_format(at->out, ".\n");
     list_columns(at, "Inputs, in their own units, with NAN for one that is missing",
                  &schema->inputs);
     if (schema->shape.rank > 1)
-        glia_c_print(at->out, " *   They are an array of %s, row by row.\n",
-                     glia_spell_shape(schema->shape).text);
+        glia_put_format(at->out, " *   They are an array of %s, row by row.\n",
+                        glia_spell_shape(schema->shape).text);
     if (schema->task < GLIA_CLUSTERING && !schema->mirrors)
         list_columns(at, "Targets", &schema->targets);
-    glia_c_print(
+    glia_put_format(
         at->out,
         " *\n * Flash: %zu bytes of constants, and 1 to 5 KB of code with that of libm.\n"
         " * Stack: %zu bytes of arrays, and about 300 more. It needs no other memory, so any\n"
@@ -62,10 +62,10 @@ static void put_positions(header *at, const glia_side *side) {
     say(at, "/* Places in `inputs`. */\nenum @_input {\n");
     for (const glia_field *field = side->fields; field < side->fields + side->field_count; field++)
         if (field->name)
-            glia_c_print(at->out, "    %s = %zu,\n",
-                         glia_c_new_name(at->out, &at->names, "%s_INPUT_%s", at->capitals.text,
-                                         glia_c_word_of(glia_span_of(field->name), true).text),
-                         field->first_column);
+            glia_put_format(at->out, "    %s = %zu,\n",
+                            glia_c_new_name(at->out, &at->names, "%s_INPUT_%s", at->capitals.text,
+                                            glia_c_word_of(glia_span_of(field->name), true).text),
+                            field->first_column);
     say(at, "};\n\n");
 }
 
@@ -75,18 +75,18 @@ static void put_values(header *at, const glia_field *field, const char *stem) {
     glia_c_word tag = column;
     for (char *c = tag.text; *c; c++)
         *c = glia_lower(*c);
-    glia_c_print(at->out, "enum %s {\n",
-                 glia_c_new_name(at->out, &at->names, "%s_%s", at->job->prefix, tag.text));
+    glia_put_format(at->out, "enum %s {\n",
+                    glia_c_new_name(at->out, &at->names, "%s_%s", at->job->prefix, tag.text));
     for (size_t k = 0; k < field->categories.count; k++) {
         const char *value = glia_dictionary_words(&field->categories)[k];
         const bool is_negative = field->numbered && value[0] == '-';
-        glia_c_print(at->out, "    %s, /* ",
-                     glia_c_new_name(at->out, &at->names, "%s_%s%sIS_%s%s", at->capitals.text,
-                                     column.text, column.text[0] ? "_" : "",
-                                     is_negative ? "MINUS_" : "",
-                                     glia_c_word_of(glia_span_of(value), true).text));
+        glia_put_format(at->out, "    %s, /* ",
+                        glia_c_new_name(at->out, &at->names, "%s_%s%sIS_%s%s", at->capitals.text,
+                                        column.text, column.text[0] ? "_" : "",
+                                        is_negative ? "MINUS_" : "",
+                                        glia_c_word_of(glia_span_of(value), true).text));
         glia_c_quote(at->out, value);
-        glia_c_print(at->out, " */\n");
+        glia_put_format(at->out, " */\n");
     }
     say(at, "};\n\n");
 }
@@ -111,9 +111,9 @@ static void put_declarations(const header *at) {
         [GLIA_CLUSTERING] = "the row's cluster, or without clusters its unit",
         [GLIA_ONE_CLASS] = "1 for a row like the training rows, and -1 for an outlier"};
     const glia_model *model = at->job->lowered->model;
-    glia_c_print(at->out, "/* Stores %s. */\n",
-                 glia_schema_has_probabilities(&model->schema) ? "the probability of each class"
-                                                               : outputs[model->schema.task]);
+    glia_put_format(at->out, "/* Stores %s. */\n",
+                    glia_schema_has_probabilities(&model->schema) ? "the probability of each class"
+                                                                  : outputs[model->schema.task]);
     say(at, "void @_run(const float inputs[$_INPUTS], float outputs[$_OUTPUTS]);\n\n"
             "/* The same with your scratch memory, where the stack is too small. */\n"
             "void @_run_in(const float inputs[$_INPUTS], float outputs[$_OUTPUTS], float "
@@ -140,9 +140,9 @@ void glia_c_write_header(const glia_c_export *job, glia_writer *out) {
     describe(&at, work);
     say(&at,
         "#ifndef $_MODEL_H\n#define $_MODEL_H\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
-    glia_c_print(out, "#define %s_INPUTS %zu\n#define %s_OUTPUTS %zu\n#define %s_WORK %zu\n\n",
-                 at.capitals.text, schema->inputs.columns, at.capitals.text,
-                 glia_schema_outputs(schema), at.capitals.text, work);
+    glia_put_format(out, "#define %s_INPUTS %zu\n#define %s_OUTPUTS %zu\n#define %s_WORK %zu\n\n",
+                    at.capitals.text, schema->inputs.columns, at.capitals.text,
+                    glia_schema_outputs(schema), at.capitals.text, work);
     put_enums(&at);
     put_declarations(&at);
     say(&at, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

@@ -313,22 +313,22 @@ void glia_c_call_curve(glia_writer *out, glia_c_needs *needs, glia_curve curve,
                        const char *number) {
     const float settings[] = {curve.a, curve.b};
     needs->curves[curve.kind] = true;
-    glia_c_print(out, "%s(%s", curves[curve.kind].name, number);
+    glia_put_format(out, "%s(%s", curves[curve.kind].name, number);
     for (size_t i = 0; i < GLIA_COUNT(settings) && i < curves[curve.kind].settings; i++)
-        glia_c_print(out, ", %s", glia_c_float(settings[i]).text);
-    glia_c_print(out, ")");
+        glia_put_format(out, ", %s", glia_c_float(settings[i]).text);
+    glia_put_format(out, ")");
 }
 
 static void put_stepwise(glia_writer *out) {
     static const float knots[][2] = {GLIA_STEPWISE_KNOTS};
-    glia_c_print(out, "static float stepwise(float x) {\n    const float size = fabsf(x);\n");
+    glia_put_format(out, "static float stepwise(float x) {\n    const float size = fabsf(x);\n");
     for (size_t i = 1; i < GLIA_COUNT(knots); i++)
-        glia_c_print(
+        glia_put_format(
             out, "    if (size < %s)\n        return copysignf((size - %s) * %s + %s, x);\n",
             glia_c_float(knots[i][0]).text, glia_c_float(knots[i - 1][0]).text,
             glia_c_float((knots[i][1] - knots[i - 1][1]) / (knots[i][0] - knots[i - 1][0])).text,
             glia_c_float(knots[i - 1][1]).text);
-    glia_c_print(out, "    return copysignf(1.0f, x);\n}\n\n");
+    glia_put_format(out, "    return copysignf(1.0f, x);\n}\n\n");
 }
 
 void glia_c_put_routines(glia_writer *out, glia_c_needs needs) {
@@ -338,8 +338,8 @@ void glia_c_put_routines(glia_writer *out, glia_c_needs needs) {
     needs.curves[GLIA_CURVE_CLIP] |= needs.routines[GLIA_C_BINS];
     for (size_t i = 0; i < GLIA_CURVE_KINDS; i++)
         if (needs.curves[i] && curves[i].value)
-            glia_c_print(out, "static float %s(float x%s) {\n    return %s;\n}\n\n", curves[i].name,
-                         settings[curves[i].settings], curves[i].value);
+            glia_put_format(out, "static float %s(float x%s) {\n    return %s;\n}\n\n",
+                            curves[i].name, settings[curves[i].settings], curves[i].value);
     if (needs.curves[GLIA_CURVE_STEPWISE])
         put_stepwise(out);
     for (size_t i = 0; i < GLIA_C_ROUTINES; i++) {

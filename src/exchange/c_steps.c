@@ -7,7 +7,7 @@ static glia_c_word begin_array(glia_c_export *job, const char *type, const char 
     if (count == 0)
         return name;
     glia_format(name.text, sizeof name.text, "%s%zu", stem, number);
-    glia_c_print(&job->constants, "static const %s %s[%zu] = {", type, name.text, count);
+    glia_put_format(&job->constants, "static const %s %s[%zu] = {", type, name.text, count);
     job->constant_bytes += 4 * count;
     return name;
 }
@@ -49,18 +49,18 @@ static void put_window(glia_c_export *job, const step *at) {
     const glia_operation *of = at->of;
     const glia_axis axes[] = {of->window.down, of->window.across};
     const size_t channels = of->window.channels;
-    glia_c_print(&job->constants, "static const axis axes%zu[2] = {", at->number);
+    glia_put_format(&job->constants, "static const axis axes%zu[2] = {", at->number);
     for (size_t i = 0; i < GLIA_COUNT(axes); i++)
-        glia_c_print(&job->constants, "{%zu, %zu, %zu, %zu, %zu}%s", axes[i].in, axes[i].out,
-                     axes[i].size, axes[i].stride, axes[i].before, i ? "};\n\n" : ", ");
+        glia_put_format(&job->constants, "{%zu, %zu, %zu, %zu, %zu}%s", axes[i].in, axes[i].out,
+                        axes[i].size, axes[i].stride, axes[i].before, i ? "};\n\n" : ", ");
     if (of->kind != GLIA_DO_CONVOLVE) {
-        glia_c_print(&job->code, "pool(%s, axes%zu, %zu, %d, %s)", at->x, at->number, channels,
-                     of->kind == GLIA_DO_MEAN_POOL, at->y);
+        glia_put_format(&job->code, "pool(%s, axes%zu, %zu, %d, %s)", at->x, at->number, channels,
+                        of->kind == GLIA_DO_MEAN_POOL, at->y);
         return;
     }
     job->room[2] = glia_max(job->room[2], axes[0].size * axes[1].size * channels);
-    glia_c_print(&job->code, "convolve(%s, axes%zu, %zu, %s, %s, %s, %zu, SPARE)", at->x,
-                 at->number, channels, at->w.text, at->b.text, at->y, of->biases.count);
+    glia_put_format(&job->code, "convolve(%s, axes%zu, %zu, %s, %s, %s, %zu, SPARE)", at->x,
+                    at->number, channels, at->w.text, at->b.text, at->y, of->biases.count);
 }
 
 static void put_call(glia_c_export *job, const step *at) {
@@ -72,56 +72,57 @@ static void put_call(glia_c_export *job, const step *at) {
     const char *b = at->b.text;
     switch (of->kind) {
     case GLIA_DO_DENSE:
-        glia_c_print(out, "dense(%s, %zu, %s, %s, %s, %zu)", x, of->in, w, b, y, of->out);
+        glia_put_format(out, "dense(%s, %zu, %s, %s, %s, %zu)", x, of->in, w, b, y, of->out);
         break;
     case GLIA_DO_GROUPS:
-        glia_c_print(out, "groups(%s, %s, %s, %zu, %s, %zu)", x, w, at->to.text, of->to.count, y,
-                     of->out / of->to.count);
+        glia_put_format(out, "groups(%s, %s, %s, %zu, %s, %zu)", x, w, at->to.text, of->to.count, y,
+                        of->out / of->to.count);
         break;
     case GLIA_DO_SPARSE:
-        glia_c_print(out, "sparse(%s, %zu, %s, %s, %s, %zu, %s, %s, %zu)", x,
-                     of->adds_square ? of->in : 0, w, at->from.text, at->to.text, of->to.count, b,
-                     y, of->out);
+        glia_put_format(out, "sparse(%s, %zu, %s, %s, %s, %zu, %s, %s, %zu)", x,
+                        of->adds_square ? of->in : 0, w, at->from.text, at->to.text, of->to.count,
+                        b, y, of->out);
         break;
     case GLIA_DO_DISTANCES:
-        glia_c_print(out, "distances(%s, %zu, %s, %s, %zu)", x, of->in, w, y, of->out);
+        glia_put_format(out, "distances(%s, %zu, %s, %s, %zu)", x, of->in, w, y, of->out);
         break;
     case GLIA_DO_SCALE:
-        glia_c_print(out, "scale(%s, %zu, %s, %s, %zu)", x, of->in, w, b, of->weights.count);
+        glia_put_format(out, "scale(%s, %zu, %s, %s, %zu)", x, of->in, w, b, of->weights.count);
         break;
     case GLIA_DO_CURVE:
-        glia_c_print(out, "for (long i = 0; i < %zu; i++)\n        %s[i] = ", of->in, x);
+        glia_put_format(out, "for (long i = 0; i < %zu; i++)\n        %s[i] = ", of->in, x);
         glia_c_call_curve(out, &job->needs, of->curve, job->current ? "B[i]" : "A[i]");
         break;
     case GLIA_DO_TURN:
-        glia_c_print(out, "put_channels_last(%s, %zu, %s, %zu)", x, of->window.channels, y,
-                     of->out);
+        glia_put_format(out, "put_channels_last(%s, %zu, %s, %zu)", x, of->window.channels, y,
+                        of->out);
         break;
     case GLIA_DO_MAXOUT:
-        glia_c_print(out, "maxout(%s, %zu, %zu)", x, of->in, of->out);
+        glia_put_format(out, "maxout(%s, %zu, %zu)", x, of->in, of->out);
         break;
     case GLIA_DO_SOFTMAX:
     case GLIA_DO_SHARES:
-        glia_c_print(out, "%s(%s, %zu)", of->kind == GLIA_DO_SHARES ? "shares" : "softmax", x,
-                     of->in);
+        glia_put_format(out, "%s(%s, %zu)", of->kind == GLIA_DO_SHARES ? "shares" : "softmax", x,
+                        of->in);
         break;
     case GLIA_DO_STANDARDISE:
-        glia_c_print(out, "standardise(%s, %zu, %s)", x, of->in, glia_c_float(of->curve.a).text);
+        glia_put_format(out, "standardise(%s, %zu, %s)", x, of->in, glia_c_float(of->curve.a).text);
         break;
     case GLIA_DO_BINS:
-        glia_c_print(out, "bins(%s, %zu, %s, %s, %s, %zu)", x, of->in, at->from.text, b, w,
-                     of->from.count);
+        glia_put_format(out, "bins(%s, %zu, %s, %s, %s, %zu)", x, of->in, at->from.text, b, w,
+                        of->from.count);
         break;
     case GLIA_DO_COUPLE:
         job->room[2] = glia_max(job->room[2], of->out * (of->out + 1));
-        glia_c_print(out, "couple(%s, %s, %zu, %s, SPARE)", x, y, of->out,
-                     glia_c_float(GLIA_COUPLING_TOLERANCE).text);
+        glia_put_format(out, "couple(%s, %s, %zu, %s, SPARE)", x, y, of->out,
+                        glia_c_float(GLIA_COUPLING_TOLERANCE).text);
         break;
     case GLIA_DO_LOOK_UP:
-        glia_c_print(out, "look_up(%s, %zu, %s, %s, %zu)", x, of->in, w, y, of->out - 1);
+        glia_put_format(out, "look_up(%s, %zu, %s, %s, %zu)", x, of->in, w, y, of->out - 1);
         break;
     case GLIA_DO_CHOOSE:
-        glia_c_print(out, "choose(%s, %s, %s, %s, %zu)", x, at->from.text, at->to.text, y, of->out);
+        glia_put_format(out, "choose(%s, %s, %s, %s, %zu)", x, at->from.text, at->to.text, y,
+                        of->out);
         break;
     default:
         put_window(job, at);
@@ -162,10 +163,10 @@ void glia_c_put_steps(glia_c_export *job, size_t first, size_t end) {
         at.from = put_indices(job, "from", at.number, of->from);
         at.to = put_indices(job, "to", at.number, of->to);
         if (of->label)
-            glia_c_print(&job->code, "    /* %s */\n", of->label);
-        glia_c_print(&job->code, "    ");
+            glia_put_format(&job->code, "    /* %s */\n", of->label);
+        glia_put_format(&job->code, "    ");
         put_call(job, &at);
-        glia_c_print(&job->code, ";\n");
+        glia_put_format(&job->code, ";\n");
         if (of->kind != GLIA_DO_CURVE)
             job->needs.routines[ways[of->kind].routine] = true;
         job->current ^= !ways[of->kind].is_in_place;

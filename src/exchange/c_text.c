@@ -1,22 +1,13 @@
 #include "exchange/c_text.h"
 
-void glia_c_print(glia_writer *out, const char *format, ...) {
-    char text[1000];
-    va_list arguments;
-    va_start(arguments, format);
-    glia_vformat(text, sizeof text, format, arguments);
-    va_end(arguments);
-    glia_put_bytes(out, text, strlen(text));
-}
-
 void glia_c_fill_in(glia_writer *out, const char *text, const char *prefix) {
     for (size_t plain; *text; text += plain + (text[plain] != '\0')) {
         plain = strcspn(text, "@$");
         glia_put_bytes(out, text, plain);
         if (text[plain])
-            glia_c_print(out, "%s",
-                         text[plain] == '@' ? prefix
-                                            : glia_c_word_of(glia_span_of(prefix), true).text);
+            glia_put_format(out, "%s",
+                            text[plain] == '@' ? prefix
+                                               : glia_c_word_of(glia_span_of(prefix), true).text);
     }
 }
 
@@ -27,9 +18,9 @@ void glia_c_quote(glia_writer *out, const char *text) {
         const unsigned char c = (unsigned char)*at;
         const bool touches_slash = at[1] == '/' || (at > text && at[-1] == '/');
         if (c < ' ' || c > '~' || (c == '*' && touches_slash))
-            glia_c_print(out, "\\%03o", c);
+            glia_put_format(out, "\\%03o", c);
         else
-            glia_c_print(out, "%s%c", strchr("\"\\?", c) ? "\\" : "", c);
+            glia_put_format(out, "%s%c", strchr("\"\\?", c) ? "\\" : "", c);
     }
     glia_put_bytes(out, "\"", 1);
 }

@@ -6,9 +6,6 @@
 #include "base/number.h"
 #include "model/bytes.h"
 
-/* Its result must be under 1,000 bytes. */
-void glia_c_print(glia_writer *out, const char *format, ...) GLIA_PRINTF(2, 3);
-
 /* Writes text with each '@' as the prefix, and each '$' as the prefix in capitals. */
 void glia_c_fill_in(glia_writer *out, const char *text, const char *prefix);
 

@@ -71,6 +71,14 @@ bool glia_draft_is_open(const glia_draft *draft) {
     return last && glia_layer_learns(&last->layer) && last->layer.activation == GLIA_IDENTITY;
 }
 
+const glia_line *glia_draft_take_lines(glia_draft *draft) {
+    if (draft->lines.size == 0 || draft->count == 0 ||
+        (glia_draft_is_open(draft) && glia_draft_shape(draft).rank == 1))
+        return NULL;
+    draft->lines.size = 0;
+    return (const glia_line *)(void *)draft->lines.bytes;
+}
+
 static bool join_encoder(const glia_draft *draft, const glia_line *lines, size_t count) {
     const glia_scaling scaling = draft->model->schema.inputs.scaling;
     for (size_t j = 0; j < count; j++) {

@@ -22,9 +22,10 @@ typedef struct glia_draft {
     glia_shape in;     /* It may be changed to another of its size until there is a layer. */
     glia_buffer stages;
     size_t count;
-    glia_buffer lines;      /* glia_line[]: what is still to be done to each number; or empty. */
-    bool has_fills;         /* Else a missing input is encoded as 0. */
-    glia_dictionary labels; /* Of the classes, in order; or empty. */
+    glia_buffer lines; /* glia_line[]: what is still to be done to each number; or empty. */
+    bool has_fills;    /* Else a missing input is encoded as 0. */
+    glia_dictionary input_names; /* If the file has them. */
+    glia_dictionary labels;      /* Of the classes, in order; or empty. */
 } glia_draft;
 
 bool glia_draft_start(glia_draft *draft, glia_shape in);
@@ -47,6 +48,10 @@ glia_line *glia_draft_lines(glia_draft *draft);
 static inline void glia_line_follow(glia_line *line, double factor, double shift) {
     *line = (glia_line){line->factor * factor, line->shift * factor + shift};
 }
+
+/* For a dense layer that is about to be added: hands it any lines that neither the encoder nor a
+ * dense layer can take. Else NULL. */
+const glia_line *glia_draft_take_lines(glia_draft *draft);
 
 bool glia_draft_add_line(glia_draft *draft, double factor, double shift);
 

@@ -29,8 +29,9 @@ static bool check_names(const char *prefix, const char *header_name, const glia_
                          "underscores between them, not \"%.60s\"",
                          LONGEST_PREFIX, prefix);
     for (const char *at = header_name; *at; at++)
-        if (strchr("\"'\\?*", *at) || glia_is_control(at))
-            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "C cannot include a header named %s",
+        if (strchr("\"'\\?*", *at) || strcmp(header_name, "math.h") == 0 || glia_is_control(at))
+            return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                             "C cannot include a header named %s; choose another name",
                              header_name);
     for (const glia_field *field = targets->fields; field < targets->fields + targets->field_count;
          field++)

@@ -5,38 +5,51 @@
 #include "base/number.h"
 #include "data/categories.h"
 
-static size_t count_items(const char *list) {
+static bool take_input_names(glia_draft *draft) {
+    glia_dictionary *names = &draft->input_names;
+    const size_t columns = draft->model->schema.inputs.columns;
     size_t count = 0;
-    for (glia_span rest = glia_span_of(list), item; glia_span_next(&rest, ',', &item);)
-        count++;
-    return count;
+    *names = glia_dictionary_in(draft->scratch);
+    for (glia_span rest = glia_span_of(draft->options->inputs), name;
+         glia_span_next(&rest, ',', &name); count++) {
+        size_t index = 0;
+        if (name.length > 0 && !glia_dictionary_add(names, name, &index, draft->error))
+            return false;
+    }
+    return (count == columns && names->count == columns) ||
+           GLIA_FAIL(draft->error, GLIA_ERROR_ARGUMENT,
+                     "it takes %zu inputs, but --inputs has %zu different names in a list of %zu",
+                     columns, names->count, count);
 }
 
 static bool name_inputs(const glia_draft *draft) {
     glia_model *model = draft->model;
     glia_side *side = &model->schema.inputs;
     const glia_side nameless = *side;
-    glia_span rest = glia_span_of(draft->options->inputs);
-    if (count_items(rest.start) != side->columns)
-        return GLIA_FAIL(draft->error, GLIA_ERROR_ARGUMENT,
-                         "it takes %zu inputs, but --inputs names %zu", side->columns,
-                         count_items(rest.start));
     bool ok = glia_side_reserve(side, &model->arena, nameless.columns, draft->error);
-    for (glia_span name; ok && glia_span_next(&rest, ',', &name);)
-        ok = glia_side_add(side, &model->arena, name, side->field_count, 1, draft->error) &&
-             (side->names.count == side->field_count ||
-              GLIA_FAIL(draft->error, GLIA_ERROR_ARGUMENT,
-                        "--inputs must give each a name of its own, unlike \"%.*s\"",
-                        GLIA_QUOTE(name)));
+    for (size_t j = 0; ok && j < nameless.columns; j++)
+        ok = glia_side_add(side, &model->arena,
+                           glia_span_of(glia_dictionary_words(&draft->input_names)[j]), j, 1,
+                           draft->error) != NULL;
     ok = ok && glia_side_plan(side, &model->arena, draft->error);
     side->scaling = nameless.scaling;
     return ok;
 }
 
-static bool finish_inputs(const glia_draft *draft) {
+/* Numbers may lie outside a sigmoid's range, which its usual loss would refuse. */
+static bool prefer_squared_loss(const glia_draft *draft) {
+    glia_history *history = &draft->model->history;
+    history->settings = glia_allocate(&history->arena, 1, sizeof *history->settings, draft->error);
+    if (history->settings)
+        history->settings[history->setting_count++] = (glia_setting){"loss", "squared"};
+    return history->settings != NULL;
+}
+
+static bool finish_inputs(glia_draft *draft) {
     glia_side *side = &draft->model->schema.inputs;
     const double divisor = isnan(draft->options->divide_by) ? 1 : draft->options->divide_by;
-    if (draft->options->inputs && !name_inputs(draft))
+    if ((draft->options->inputs && !take_input_names(draft)) ||
+        (draft->input_names.count == side->columns && !name_inputs(draft)))
         return false;
     for (size_t j = 0; j < side->columns; j++) {
         side->scaling.centre[j] *= divisor;
@@ -105,7 +118,7 @@ static bool finish_numbers(glia_draft *draft, size_t source, size_t count) {
                              "the scaling of output %zu is not finite", j + 1);
     }
     glia_side_settle(side);
-    return true;
+    return prefer_squared_loss(draft);
 }
 
 static bool build_network(const glia_draft *draft) {

@@ -92,6 +92,7 @@ static glia_model *convert(glia_source *source, const char *path,
                         .model = glia_model_empty(scratch->context, error),
                         .stages.arena = scratch,
                         .lines.arena = scratch,
+                        .input_names = glia_dictionary_in(scratch),
                         .labels = glia_dictionary_in(scratch)};
     const glia_float_mode callers = glia_float_mode_enter();
     const bool is_read = draft.model && read_foreign(&draft, source, path);

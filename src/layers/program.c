@@ -71,12 +71,12 @@ void glia_program_add_line(glia_program *program, float factor, float shift) {
 }
 
 void glia_program_add_complements(glia_program *program) {
-    const glia_operation both =
-        glia_program_sparse(program, 2 * program->width, 2 * program->width);
+    glia_operation both = glia_program_sparse(program, 2 * program->width, 2 * program->width);
     for (size_t k = 0; !program->failed && k < both.out; k++) {
         glia_set_entry(&both, k, k / 2, k, k % 2 ? 1 : -1);
         both.biases.values[k] = k % 2 ? 0 : 1;
     }
+    both.is_complement = true;
     glia_program_add(program, both);
 }
 

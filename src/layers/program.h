@@ -48,7 +48,7 @@ typedef struct glia_operation {
     glia_indices from, to; /* The ends of groups are `to`. */
     glia_curve curve;
     glia_window window;
-    bool adds_square;
+    bool adds_square, is_complement;
 } glia_operation;
 
 /* It remembers a failure and does nothing after it. */

@@ -18,7 +18,7 @@ def check(path: Path) -> None:
     inputs, outputs = np.hsplit(lines[:, 3:].astype(np.float32), [int(np.prod(shape))])
     answers = session.run(None, {"input": inputs.reshape(-1, *shape)})
     found = {port.name: answer for port, answer in zip(session.get_outputs(), answers)}
-    spread = np.ptp(outputs) or 1
+    spread = float(np.ptp(outputs)) or 1.0
     np.testing.assert_allclose(answers[0], outputs, rtol=2e-7, atol=1e-4 * spread)
     assert ("label" in found) == (lines[0, 0] != "-")
     assert ("error" in found) == ("nan" not in lines[-1, 2])

@@ -133,7 +133,7 @@ TEST(a_libsvm_decision_of_zero_goes_to_the_second_label) {
 
 TEST(onnx_models_give_their_makers_answers_and_can_be_saved_and_trained) {
     need_onnx();
-    const glob_t *paths = fixtures("[tsk]*.onnx", 28);
+    const glob_t *paths = fixtures("[tsk]*.onnx", 31);
     for (size_t i = 0; i < paths->gl_pathc; i++) {
         glia_model *model = import(paths->gl_pathv[i]);
         assert_answers(reloaded(model), paths->gl_pathv[i]);
@@ -190,19 +190,17 @@ TEST(options_say_what_the_file_does_not) {
                  GLIA_ERROR_ARGUMENT, "only to ONNX");
 }
 
-TEST(a_plain_export_of_glias_comes_back) {
+TEST(a_plain_export_of_glias_comes_back_with_its_names) {
     need_onnx();
-    const glia_model *model = mlp(csv("a,b,y\n1,50,u\n2,,v\n4,70,w\n3,20,u\n"),
-                                  "layers=6:silu,layernorm,4:tanh epochs=5");
-    const glia_data *rows = wrap((const float[]){2, 30, NAN, 60}, NULL, 2, 2, 0);
-    assert_ok(glia_model_export(model, "own.onnx", NULL, &error));
-    const glia_predictions *before =
-        keep_predictions(glia_model_predict_probabilities(model, rows, &error));
-    const glia_predictions *after =
-        keep_predictions(glia_model_predict_probabilities(import("own.onnx"), rows, &error));
-    for (size_t i = 0; i < 6; i++)
-        assert_near(after->probabilities[i], before->probabilities[i], 1e-5);
-    assert_string_equal(after->labels[1], before->labels[1]);
+    for (size_t classes = 2; classes <= 3; classes++) {
+        const glia_data *data =
+            csv(text_of("a,b,y\n1,50,u\n2,,v\n4,70,%s\n3,20,u\n", classes > 2 ? "w" : "v"));
+        const glia_model *model = mlp(data, "layers=6:silu,layernorm,4:tanh epochs=25");
+        const glia_data *rows = csv("y,b,a\nu,30,2\nv,60,\n");
+        assert_ok(glia_model_export(model, "own.onnx", NULL, &error));
+        assert_near(evaluate(import("own.onnx"), rows)->log_loss, evaluate(model, rows)->log_loss,
+                    1e-5);
+    }
 }
 
 TEST(what_glia_cannot_run_exactly_is_refused_by_name) {
@@ -287,7 +285,8 @@ RUN_TESTS(CASE(fann_networks_give_the_answers_of_fann_run),
           CASE(a_libsvm_decision_of_zero_goes_to_the_second_label),
           CASE(onnx_models_give_their_makers_answers_and_can_be_saved_and_trained),
           CASE(they_become_the_layers_that_one_would_write),
-          CASE(options_say_what_the_file_does_not), CASE(a_plain_export_of_glias_comes_back),
+          CASE(options_say_what_the_file_does_not),
+          CASE(a_plain_export_of_glias_comes_back_with_its_names),
           CASE(what_glia_cannot_run_exactly_is_refused_by_name),
           CASE(external_weights_are_read_only_from_the_models_own_folder),
           CASE(a_file_that_is_cut_off_is_refused_and_a_changed_one_does_no_harm))

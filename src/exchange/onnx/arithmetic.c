@@ -117,11 +117,20 @@ bool glia_take_product(glia_walk *walk, glia_value *out) {
             inputs);
     const size_t units = weights->count / inputs;
     const double alpha = glia_walk_real(walk, "alpha", 1);
+    const glia_line *lines = glia_draft_take_lines(walk->draft);
     const glia_draft_layer *stage = glia_draft_add(walk->draft, "%zu:identity", units);
-    for (size_t i = 0; stage && i < inputs; i++)
-        for (size_t j = 0; j < units; j++)
-            stage->values[GLIA_WEIGHTS][glia_walk_order(walk)[i] * units + j] =
-                (float)(alpha * weights->numbers[is_turned ? j * inputs + i : i * units + j]);
+    for (size_t j = 0; stage && j < units; j++) {
+        double bias = 0;
+        for (size_t i = 0; i < inputs; i++) {
+            const size_t place = glia_walk_order(walk)[i];
+            const double weight =
+                alpha * weights->numbers[is_turned ? j * inputs + i : i * units + j];
+            stage->values[GLIA_WEIGHTS][place * units + j] =
+                (float)(lines ? weight * lines[place].factor : weight);
+            bias += lines ? weight * lines[place].shift : 0;
+        }
+        stage->values[GLIA_BIASES][j] = (float)bias;
+    }
     sizes.at[sizes.count - 1] = (int64_t)units;
     return stage && glia_walk_lay_out(walk, sizes, 1) &&
            follow(walk, 1, NULL, biases, glia_walk_real(walk, "beta", 1)) &&
@@ -178,20 +187,31 @@ bool glia_take_is_nan(glia_walk *walk, glia_value *out) {
     return glia_walk_takes_rows(walk, 0);
 }
 
-/* As glia's own exports fill in missing inputs. */
-bool glia_take_where(glia_walk *walk, glia_value *out) {
-    const glia_value *test = glia_walk_input(walk, 0);
+static bool fill_in(glia_walk *walk, const glia_value *fills, glia_value *out) {
     const glia_side *side = &walk->draft->model->schema.inputs;
-    if (!test || test->kind != GLIA_VALUE_IS_NAN || test->step != walk->step ||
-        walk->draft->count > 0)
-        return glia_walk_refuse(walk, "glia can run it only to fill in missing inputs");
-    const glia_value *fills = glia_walk_constant(walk, 1);
-    if (!fills || !glia_walk_takes_rows(walk, 2) || !glia_walk_spreads(walk, fills) ||
-        !glia_draft_apply_lines(walk->draft))
+    if (walk->draft->count > 0 || walk->draft->has_fills)
+        return glia_walk_refuse(walk, "glia can fill in only missing inputs, once");
+    if (!glia_walk_spreads(walk, fills) || !glia_draft_apply_lines(walk->draft))
         return false;
     for (size_t i = 0; i < glia_walk_width(walk); i++)
         side->scaling.fill[glia_walk_order(walk)[i]] =
             glia_decoded(side, glia_walk_order(walk)[i], glia_walk_spread(walk, fills, i));
     walk->draft->has_fills = true;
     return glia_walk_advance(walk, out);
+}
+
+bool glia_take_where(glia_walk *walk, glia_value *out) {
+    const glia_value *test = glia_walk_input(walk, 0);
+    if (!test || test->kind != GLIA_VALUE_IS_NAN || test->step != walk->step)
+        return glia_walk_refuse(walk, "glia can run it only to fill in missing inputs");
+    const glia_value *fills = glia_walk_constant(walk, 1);
+    return fills && glia_walk_takes_rows(walk, 2) && fill_in(walk, fills, out);
+}
+
+bool glia_take_imputer(glia_walk *walk, glia_value *out) {
+    glia_value fills = {0};
+    if (!isnan(glia_walk_real(walk, "replaced_value_float", 0)))
+        return glia_walk_refuse(walk, "glia can fill in only NaN");
+    return glia_walk_takes_rows(walk, 0) && take_floats(walk, "imputed_value_floats", 0, &fills) &&
+           fill_in(walk, &fills, out);
 }

@@ -41,6 +41,12 @@ bool glia_take_arg_max(glia_walk *walk, glia_value *out) {
     return spans_row(walk, in->sizes, glia_walk_integer(walk, "axis", 0));
 }
 
+/* scikit-learn's labels for several targets. glia gives their probabilities. */
+bool glia_take_binarizer(glia_walk *walk, glia_value *out) {
+    *out = (glia_value){.kind = GLIA_VALUE_CLASS, .step = walk->step};
+    return glia_walk_takes_rows(walk, 0);
+}
+
 /* A graph may state them twice. */
 static bool set_labels(glia_walk *walk, const glia_value *labels) {
     bool ok = true;
@@ -126,9 +132,15 @@ static bool check_outputs(glia_walk *walk, const onnx_graph *graph) {
                                     "its output \"%.*s\" is not the end of a plain stack of layers",
                                     GLIA_QUOTE(glia_span_of(graph->output[i]->name)));
     }
-    return (graph->n_output > 0 && !walk->pads[0] && !walk->pads[1] && !walk->pads[2] &&
-            !walk->pads[3]) ||
+    return (graph->n_output > 0 && !glia_walk_is_padded(walk)) ||
            glia_walk_refuse(walk, "it has no output, or ends in a Pad");
+}
+
+static bool gives_rows(const glia_walk *walk, const onnx_graph *graph) {
+    bool found = false;
+    for (size_t i = 0; i < graph->n_output; i++)
+        found |= glia_walk_find(walk, graph->output[i]->name)->kind == GLIA_VALUE_ROWS;
+    return found;
 }
 
 bool glia_walk_conclude(glia_walk *walk, const onnx_graph *graph) {
@@ -138,15 +150,19 @@ bool glia_walk_conclude(glia_walk *walk, const onnx_graph *graph) {
         (glia_draft_is_open(draft) && !glia_draft_apply_lines(draft)))
         return false;
     const glia_activation last = last_activation(draft);
-    const bool classifies = options->task
-                                ? options->task == GLIA_CLASSIFICATION
-                                : options->classes || walk->has_classes || last == GLIA_SOFTMAX;
+    /* A softmax is added only where that changes no output of the graph, or the user asks. */
+    const bool classifies = options->task ? options->task == GLIA_CLASSIFICATION
+                                          : options->classes || last == GLIA_SOFTMAX ||
+                                                (walk->has_classes && !gives_rows(walk, graph));
     draft->model->kind = "onnx";
     draft->model->schema.task = classifies ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
     if (walk->ends_in_logarithm && !classifies)
         return glia_walk_refuse(
             walk,
             "glia gives the classes of a LogSoftmax, but not its logarithms; leave --task out");
+    if (classifies && last == GLIA_SIGMOID && glia_walk_width(walk) == 2)
+        return glia_walk_refuse(
+            walk, "two sigmoids are not the probabilities of two classes; give --task regression");
     if (!classifies || last == GLIA_SOFTMAX || last == GLIA_SIGMOID)
         return true;
     return glia_draft_activate(draft, glia_walk_width(walk) > 1 ? "softmax" : "sigmoid");

@@ -48,8 +48,7 @@ size_t glia_clamp_place(int64_t place, size_t count) {
 
 bool glia_take_shape(glia_walk *walk, glia_value *out) {
     const glia_value *of = glia_walk_input(walk, 0);
-    if (!of || of->kind > GLIA_VALUE_ROWS || walk->pads[0] || walk->pads[1] || walk->pads[2] ||
-        walk->pads[3])
+    if (!of || of->kind > GLIA_VALUE_ROWS || glia_walk_is_padded(walk))
         return glia_walk_refuse(walk, "glia does not know the sizes of its input");
     const size_t end = glia_clamp_place(glia_walk_integer(walk, "end", INT32_MAX), of->sizes.count);
     const size_t start =

@@ -59,10 +59,10 @@ static bool is_operand(glia_walk *walk, const glia_value *value) {
 }
 
 static bool averages_rows(glia_walk *walk) {
-    const glia_list axes = glia_walk_list(walk, "axes", 1);
-    return glia_walk_is(walk, "ReduceMean") && axes.count == 1 && walk->sizes.count == 2 &&
-           walk->sizes.at[0] == (int64_t)walk->batch && glia_walk_axis(walk, axes.at[0], 2) == 1 &&
-           glia_walk_integer(walk, "keepdims", 1);
+    const glia_list axes =
+        glia_walk_is(walk, "ReduceMean") ? glia_walk_list(walk, "axes", 1) : (glia_list){0};
+    return axes.count == 1 && walk->sizes.count == 2 && walk->sizes.at[0] == (int64_t)walk->batch &&
+           glia_walk_axis(walk, axes.at[0], 2) == 1 && glia_walk_integer(walk, "keepdims", 1);
 }
 
 static double function_of(const glia_walk *walk, size_t unary, const double operands[3]) {

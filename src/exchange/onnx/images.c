@@ -17,6 +17,8 @@ static bool take_images(glia_walk *walk) {
     const glia_list sizes = walk->sizes;
     if (!glia_walk_takes_rows(walk, 0))
         return false;
+    if (walk->pads[0][1] || walk->pads[1][1])
+        return glia_walk_refuse(walk, "glia cannot pad the channels");
     if (sizes.count < 3 || sizes.count > 4 || sizes.at[0] != (int64_t)walk->batch)
         return glia_walk_refuse(walk, "glia runs it on batches of signals and of flat images");
     const size_t channels = (size_t)sizes.at[1];
@@ -44,8 +46,9 @@ static glia_axis read_axis(glia_walk *walk, glia_list kernel, size_t which) {
     const size_t axes = walk->sizes.count - 2;
     const glia_list pads = glia_walk_list(walk, "pads", SIZE_MAX);
     const glia_span mode = glia_walk_text(walk, "auto_pad");
-    const int64_t in = (int64_t)glia_draft_shape(walk->draft).sizes[which] + walk->pads[which] +
-                       walk->pads[2 + which];
+    const int64_t first = which + axes < 2 ? 0 : walk->pads[0][which + axes];
+    const int64_t last = which + axes < 2 ? 0 : walk->pads[1][which + axes];
+    const int64_t in = (int64_t)glia_draft_shape(walk->draft).sizes[which] + first + last;
     const int64_t size = along(kernel, axes, which, 0, 1);
     const int64_t stride = along(glia_walk_list(walk, "strides", SIZE_MAX), axes, which, 0, 1);
     int64_t before = along(pads, axes, which, 0, 0);
@@ -69,8 +72,8 @@ static glia_axis read_axis(glia_walk *walk, glia_list kernel, size_t which) {
         after += stride - left;
     return (glia_axis){.size = (size_t)size,
                        .stride = (size_t)stride,
-                       .before = (size_t)(before + walk->pads[which]),
-                       .after = (size_t)(after + walk->pads[2 + which])};
+                       .before = (size_t)(before + first),
+                       .after = (size_t)(after + last)};
 }
 
 static const glia_draft_layer *add_window(glia_walk *walk, const char *start, glia_list kernel,
@@ -149,6 +152,9 @@ static glia_list reduce(glia_walk *walk, size_t *stride) {
 }
 
 bool glia_take_reduction(glia_walk *walk, glia_value *out) {
+    if (walk->draft->count == 0 && walk->sizes.count > 2 &&
+        glia_walk_list(walk, "axes", 1).at[0] != 1 && !take_images(walk))
+        return false;
     const glia_shape image = glia_draft_shape(walk->draft);
     size_t stride = 1;
     const glia_list sizes = reduce(walk, &stride);
@@ -173,9 +179,8 @@ bool glia_take_pad(glia_walk *walk, glia_value *out) {
                 glia_walk_real(walk, "value", 0) == 0 &&
                 (!value || value->count == 0 || value->numbers[0] == 0);
     for (size_t i = 0; fits && i < pads.count; i++) {
-        fits = i % rank < 2 ? pads.at[i] == 0 : pads.at[i] >= 0;
-        if (i % rank >= 2)
-            walk->pads[i / rank * 2 + i % rank + 2 - rank] = pads.at[i];
+        fits = i % rank == 0 ? pads.at[i] == 0 : pads.at[i] >= 0;
+        walk->pads[i / rank][i % rank] = pads.at[i];
     }
     return (fits ||
             glia_walk_refuse(walk, "glia can pad only the sides of an image, with zeros")) &&

@@ -1,6 +1,7 @@
 /* Reading an ONNX file, and handing each of its nodes to what knows it. */
 #include "exchange/formats.h"
 
+#include "base/number.h"
 #include "exchange/onnx/walk.h"
 
 enum { MOST_NODES = 10000, MOST_INPUTS = 1 << 22, OLDEST_OPSET = 7, MADE_UP_BATCH = 7919 };
@@ -24,6 +25,8 @@ static const struct {
     {"Gemm|MatMul", glia_take_product},
     {"Relu|LeakyRelu|PRelu|Sigmoid|HardSigmoid|Tanh|Gelu|Elu|Selu|Softplus|Softsign|Sin|Cos|Clip",
      glia_take_curve},
+    {"Imputer", glia_take_imputer},
+    {"Binarizer", glia_take_binarizer},
     {"IsNaN", glia_take_is_nan},
     {"Where", glia_take_where},
     {"Conv", glia_take_convolution},
@@ -36,7 +39,7 @@ static const struct {
     {"ZipMap", glia_take_zip_map}};
 
 static bool only_looks(const glia_walk *walk) {
-    return glia_walk_is(walk, "Shape|ArgMax|ZipMap|IsNaN");
+    return glia_walk_is(walk, "Shape|ArgMax|ZipMap|Binarizer|IsNaN");
 }
 
 static bool is_standard(const char *domain) {
@@ -162,6 +165,21 @@ static bool find_input(glia_walk *walk, const onnx_graph *graph) {
                : glia_walk_refuse(walk, "it has %zu inputs, but glia runs graphs with one", count);
 }
 
+/* glia's own exports list them in order. */
+static bool take_names(const glia_walk *walk, const onnx_model *model) {
+    glia_dictionary *names = &walk->draft->input_names;
+    bool ok = true;
+    for (size_t i = 0, index; ok && i < model->n_metadata_props; i++) {
+        const glia_span name = glia_span_of(model->metadata_props[i]->value);
+        char key[32];
+        glia_format(key, sizeof key, "input.%zu", names->count);
+        if (glia_span_is(glia_span_of(model->metadata_props[i]->key), key) && name.length > 0 &&
+            glia_utf8_length(name) == name.length)
+            ok = glia_dictionary_add(names, name, &index, walk->draft->error);
+    }
+    return ok;
+}
+
 static bool take_model(glia_walk *walk, const onnx_model *model) {
     for (size_t i = 0; i < model->n_opset_import; i++)
         if (is_standard(model->opset_import[i]->domain))
@@ -181,7 +199,7 @@ static bool take_model(glia_walk *walk, const onnx_model *model) {
             return false;
         }
     }
-    return glia_walk_conclude(walk, model->graph);
+    return glia_walk_conclude(walk, model->graph) && take_names(walk, model);
 }
 
 static void *allocate(void *user, size_t size) {

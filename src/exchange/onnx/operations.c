@@ -48,7 +48,11 @@ static const char *scatter(glia_onnx_builder *g, const glia_operation *of, const
     return x;
 }
 
+/* Two classes are spelt as scikit-learn spells them, which importers know. */
 static const char *sparse(glia_onnx_builder *g, const glia_operation *of, const char *x) {
+    if (of->is_complement && of->in == 1)
+        return glia_onnx_join(
+            g, (const char *const[]){NODE(g, "Sub", glia_onnx_scalar(g, 1), x), x}, 2);
     const bool is_small = glia_times(of->in, of->out) <= MOST_FILLED_IN;
     glia_operation filled = *of;
     filled.weights.values = is_small ? glia_onnx_room(g, of->in * of->out, sizeof(float)) : NULL;

@@ -137,6 +137,12 @@ bool glia_take_transpose(glia_walk *walk, glia_value *out) {
     permute(order.bytes, walk->order.bytes, sizeof(uint32_t), glia_walk_width(walk), in.sizes,
             axes);
     glia_buffer_release(&order);
+    for (size_t end = 0; end < 2; end++) {
+        int64_t pads[GLIA_ONNX_MOST_AXES];
+        memcpy(pads, walk->pads[end], sizeof pads);
+        for (size_t i = 0; i < sizes.count; i++)
+            walk->pads[end][i] = pads[axes.at[i]];
+    }
     walk->sizes = sizes;
     return glia_walk_advance(walk, out);
 }

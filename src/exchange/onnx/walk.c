@@ -86,14 +86,21 @@ size_t glia_walk_axis(glia_walk *walk, int64_t axis, size_t rank) {
     return 0;
 }
 
+bool glia_walk_is_padded(const glia_walk *walk) {
+    bool found = false;
+    for (size_t i = 0; i < GLIA_ONNX_MOST_AXES; i++)
+        found |= walk->pads[0][i] || walk->pads[1][i];
+    return found;
+}
+
 bool glia_walk_takes_rows(glia_walk *walk, size_t index) {
     const glia_value *value = glia_walk_input(walk, index);
-    const bool is_padded = walk->pads[0] || walk->pads[1] || walk->pads[2] || walk->pads[3];
+
     if (!value || value->kind != GLIA_VALUE_ROWS || value->step != walk->step)
         return glia_walk_refuse(
             walk,
             "it does not go on from the node before, and glia runs only a plain stack of layers");
-    return !is_padded || glia_walk_is(walk, "Conv") ||
+    return !glia_walk_is_padded(walk) || glia_walk_is(walk, "Conv|Transpose") ||
            glia_walk_refuse(walk, "glia can run a Pad only before a Conv");
 }
 

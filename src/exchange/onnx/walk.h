@@ -50,7 +50,8 @@ typedef struct glia_walk {
     glia_buffer order; /* uint32_t[]: where each number of such a row lies in the draft's. */
     size_t step;       /* Counts the changes to the rows, */
     size_t ranks_from; /* and this the last that could change which number is largest. */
-    int64_t pads[4];   /* Zeros that wait for a convolution. */
+    int64_t pads[2][GLIA_ONNX_MOST_AXES]; /* Zeros that wait for a convolution, at each end of each
+                                             axis. */
     glia_fork fork;
     bool has_classes, ends_in_logarithm;
 } glia_walk;
@@ -76,6 +77,8 @@ size_t glia_walk_axis(glia_walk *walk, int64_t axis, size_t rank);
 
 /* Whether an input is the rows as they are now. */
 bool glia_walk_takes_rows(glia_walk *walk, size_t index);
+
+bool glia_walk_is_padded(const glia_walk *walk);
 
 static inline size_t glia_walk_width(const glia_walk *walk) {
     return walk->order.size / sizeof(uint32_t);
@@ -112,7 +115,7 @@ glia_node_function glia_take_identity, glia_take_reshape, glia_take_transpose;
 
 /* arithmetic.c */
 glia_node_function glia_take_arithmetic, glia_take_scaler, glia_take_batchnorm, glia_take_layernorm,
-    glia_take_product, glia_take_curve, glia_take_is_nan, glia_take_where;
+    glia_take_product, glia_take_curve, glia_take_is_nan, glia_take_imputer, glia_take_where;
 /* Adds one that does not yet scale or shift. */
 bool glia_walk_add_layernorm(glia_walk *walk, double epsilon);
 
@@ -121,7 +124,7 @@ glia_node_function glia_take_convolution, glia_take_pooling, glia_take_reduction
 
 /* classes.c */
 glia_node_function glia_take_softmax, glia_take_arg_max, glia_take_labels, glia_take_zip_map,
-    glia_take_complement, glia_take_both_classes;
+    glia_take_binarizer, glia_take_complement, glia_take_both_classes;
 bool glia_is_complement(const glia_walk *walk);
 bool glia_walk_conclude(glia_walk *walk, const onnx_graph *graph);
 
