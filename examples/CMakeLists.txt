@@ -32,3 +32,5 @@ set_tests_properties(examples/credit_scoring PROPERTIES
                      PASS_REGULAR_EXPRESSION "applicants: 0\\.[78].*2001: lend.*2002: refuse")
 glia_add_example(exchange_rates)
 glia_add_example(deploy ${CMAKE_CURRENT_SOURCE_DIR}/data/fruit-train.csv)
+glia_add_example(draw_gates)
+glia_add_example(draw_activations)

@@ -722,6 +722,8 @@ typedef struct glia_model_info {
     double quantization_error, topographic_error; /* As in glia_map; NaN for other models. */
     glia_support support;
     const glia_epoch *history;
+    size_t trial_epochs; /* After a refit, those of the run with held-out rows before it. */
+    const glia_epoch *trial;
     size_t setting_count;
     const glia_setting *settings; /* Every option, whether you or glia chose it. */
 } glia_model_info;
@@ -918,6 +920,44 @@ typedef struct glia_forecast {
 glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *how,
                                     glia_error *error);
 void glia_forecast_free(glia_forecast *forecast);
+
+/* ---- Pictures ------------------------------------------------------------------------------- */
+
+/* docs/pictures.md tells what each shows, and which models it fits. */
+typedef enum glia_picture {
+    GLIA_PICTURE_REGIONS,
+    GLIA_PICTURE_CONFUSION,
+    GLIA_PICTURE_ROC,
+    GLIA_PICTURE_PREDICTED,
+    GLIA_PICTURE_RESIDUALS,
+    GLIA_PICTURE_U_MATRIX,
+    GLIA_PICTURE_HITS,
+    GLIA_PICTURE_GROUPS,
+    GLIA_PICTURE_PLANES,
+    GLIA_PICTURE_IMPORTANCE,
+    GLIA_PICTURE_LOSS,
+    GLIA_PICTURE_NETWORK,
+    GLIA_PICTURE_FILTERS
+} glia_picture;
+
+/* Each writes one self-contained file, atomically: an HTML page for a report, and else SVG. `data`
+ * may be NULL for what needs none, and any title or name for the usual one. */
+bool glia_plot_model(const glia_model *model, const glia_data *data, glia_picture picture,
+                     const char *title, const char *path, glia_error *error);
+bool glia_plot_report(const glia_model *model, const glia_data *data, const char *title,
+                      const char *path, glia_error *error);
+bool glia_plot_forecast(const glia_forecast *forecast, const char *name, const char *path,
+                        glia_error *error);
+
+typedef struct glia_chart {
+    const char *title, *x_title, *y_title;
+    const double *x; /* One for each row; or NULL for 0, 1, 2, ... */
+    const double *y; /* rows x lines. NaN breaks a line. */
+    size_t rows, lines;
+    const char *const *names; /* Of the lines; or NULL. */
+} glia_chart;
+
+bool glia_plot_lines(const glia_chart *chart, const char *path, glia_error *error);
 
 /* ---- Threshold logic ------------------------------------------------------------------------ */
 

@@ -44,7 +44,10 @@ add_library(glia STATIC
   forecast/backtest.c forecast/forecast.c forecast/series.c forecast/windows.c
   exchange/c_header.c exchange/c_routines.c exchange/c_source.c exchange/c_steps.c
   exchange/c_text.c exchange/draft.c exchange/export.c exchange/fann.c exchange/finish.c
-  exchange/import.c exchange/libsvm.c exchange/words.c)
+  exchange/import.c exchange/libsvm.c exchange/words.c
+  plot/axes.c plot/canvas.c plot/classes.c plot/contour.c plot/filters.c plot/importance.c
+  plot/legend.c plot/lines.c plot/loss.c plot/map.c plot/network.c plot/regions.c plot/regression.c
+  plot/report.c plot/scene.c plot/summary.c)
 add_library(glia::glia ALIAS glia)
 glia_set_up_library(glia)
 set_target_properties(glia PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -103,7 +106,7 @@ set(glia_zlib ${ZLIB_VERSION_STRING} PARENT_SCOPE)
 if(GLIA_BUILD_TOOL)
   add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/convert.c cli/cv.c
                  cli/eval.c cli/forecast.c cli/info.c cli/main.c cli/map.c cli/predict.c
-                 cli/print.c cli/progress.c cli/support.c cli/train.c)
+                 cli/print.c cli/progress.c cli/report.c cli/support.c cli/train.c)
   glia_set_up_strictly(glia_tool)
   set_target_properties(glia_tool PROPERTIES OUTPUT_NAME glia
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

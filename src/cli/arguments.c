@@ -33,6 +33,12 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_HORIZON] = {"horizon", "N", "values to predict; default 1"},
     [FLAG_DIRECTION] = {"direction", "", "predict only up or down"},
     [FLAG_THRESHOLD] = {"threshold", "P", "the probability above which the second class wins"},
+    [FLAG_PICTURE] = {"picture",
+                      "regions|confusion|roc|predicted|residuals|u-matrix|hits|groups|planes|"
+                      "importance|loss|network|filters",
+                      "write just this one"},
+    [FLAG_TITLE] = {"title", "TEXT", "of the page or the picture"},
+    [FLAG_PLOT] = {"plot", "FILE", "also draw it, as SVG"},
     [FLAG_FROM] = {"from", "MODEL", "train this model further"},
     [FLAG_PREFIX] = {"prefix", "NAME", "of the names in C; default the file's name"},
     [FLAG_INPUTS] = {"inputs", "NAMES", "of an imported model's inputs, in order"},

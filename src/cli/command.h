@@ -38,6 +38,9 @@ typedef enum flag {
     FLAG_HORIZON,
     FLAG_DIRECTION,
     FLAG_THRESHOLD,
+    FLAG_PICTURE,
+    FLAG_TITLE,
+    FLAG_PLOT,
     FLAG_FROM,
     FLAG_PREFIX,
     FLAG_INPUTS,
@@ -88,7 +91,7 @@ typedef struct command {
 } command;
 
 extern const command train_command, predict_command, eval_command, cv_command, forecast_command,
-    info_command, convert_command;
+    info_command, convert_command, report_command;
 
 /* argv[0] is the command's name. */
 bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv);

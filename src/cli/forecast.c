@@ -30,7 +30,14 @@ static void print_forecast(const glia_data *data, const glia_forecast *found, bo
 }
 
 static bool run(invocation *call) {
+    const char *plot = call->flags[FLAG_PLOT];
+    const char *const inputs[] = {call->operands[0]};
     glia_forecast_options how = glia_forecast_options_default();
+    if (plot && is_standard_output(plot))
+        return fail(call, GLIA_ERROR_ARGUMENT,
+                    "--plot needs a file, as the results go to standard output");
+    if (plot && !check_destination(call, plot, inputs, 1))
+        return false;
     how.fit = call->flags[FLAG_MODEL] ? choose_model(call) : NULL;
     if ((call->flags[FLAG_MODEL] && !how.fit) || !take_count(call, FLAG_WINDOW, &how.window) ||
         !take_count(call, FLAG_HORIZON, &how.horizon) ||
@@ -46,8 +53,11 @@ static bool run(invocation *call) {
     if (!found)
         return false;
     print_forecast(call->data, found, how.direction);
+    const bool ok =
+        !plot || glia_plot_forecast(found, glia_data_column(call->data, found->column).column.name,
+                                    plot, &call->error);
     glia_forecast_free(found);
-    return true;
+    return ok;
 }
 
 const command forecast_command = {
@@ -55,11 +65,12 @@ const command forecast_command = {
     .usage = "DATA [options]",
     .summary = "Predict the next values of a series, and test that against repeating the last "
                "one.\nWithout --model it chooses between a linear model and an MLP.",
-    .examples = "  glia forecast sales.csv --horizon 12\n"
+    .examples = "  glia forecast sales.csv --horizon 12 --plot sales.svg\n"
                 "  glia forecast rates.csv --target USD --direction\n"
                 "  glia forecast load.csv --target megawatts --model svm --window 48\n",
     .operand_count = 1,
     .flags = WITH(FLAG_MODEL) | WITH(FLAG_HOLDOUT) | WITH(FLAG_TIME) | WITH(FLAG_WINDOW) |
-             WITH(FLAG_HORIZON) | WITH(FLAG_DIRECTION) | WITH(FLAG_THREADS) | READING_FLAGS,
+             WITH(FLAG_HORIZON) | WITH(FLAG_DIRECTION) | WITH(FLAG_PLOT) | WITH(FLAG_THREADS) |
+             READING_FLAGS,
     .trains = true,
     .run = run};

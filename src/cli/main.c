@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {
-    &train_command,    &predict_command, &eval_command,    &cv_command,
-    &forecast_command, &info_command,    &convert_command, NULL};
+static const command *const commands[] = {&train_command,  &predict_command,  &eval_command,
+                                          &cv_command,     &forecast_command, &info_command,
+                                          &report_command, &convert_command,  NULL};
 
 static const command *find_command(const char *name) {
     const command *const *at = commands;

@@ -63,9 +63,16 @@ static bool read_data(invocation *call) {
 
 static bool load_start(invocation *call) {
     if (!call->flags[FLAG_FROM])
-        return true;
+        return !(call->flags[FLAG_INPUTS] || call->flags[FLAG_DIVIDE_BY] ||
+                 call->flags[FLAG_CLASSES]) ||
+               fail(call, GLIA_ERROR_ARGUMENT,
+                    "--inputs, --divide-by and --classes apply only with --from");
     if (call->flags[FLAG_MODEL])
         return fail(call, GLIA_ERROR_ARGUMENT, "give --from or --model, not both");
+    if (call->training.task)
+        call->flags[FLAG_TASK] =
+            call->training.task == GLIA_CLASSIFICATION ? "classification" : "regression";
+    call->training.task = GLIA_TASK_AUTO;
     if (!load_model(call, call->flags[FLAG_FROM]))
         return false;
     call->reading.schema = glia_model_schema(call->model);
@@ -126,6 +133,6 @@ const command train_command = {
     .operand_count = 1,
     .flags = WITH(FLAG_OUTPUT) | WITH(FLAG_MODEL) | WITH(FLAG_VALIDATION_DATA) |
              WITH(FLAG_VALIDATION_LABELS) | WITH(FLAG_CENTER_DATA) | WITH(FLAG_FROM) |
-             WITH(FLAG_THREADS) | READING_FLAGS,
+             (IMPORTING_FLAGS & ~WITH(FLAG_TASK)) | WITH(FLAG_THREADS) | READING_FLAGS,
     .trains = true,
     .run = run};

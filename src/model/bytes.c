@@ -1,6 +1,7 @@
 #include "model/bytes.h"
 
 #include "base/bits.h"
+#include "base/number.h"
 
 enum { TAG_SIZE = 4, SIZE_SIZE = 8 };
 
@@ -17,6 +18,15 @@ void glia_put_bytes(glia_writer *writer, const void *bytes, size_t size) {
     char *to = extend(writer, size);
     if (to && size > 0)
         memcpy(to, bytes, size);
+}
+
+void glia_put_format(glia_writer *writer, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    glia_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    glia_put_bytes(writer, text, strlen(text));
 }
 
 void glia_put_integer(glia_writer *writer, uint64_t value, size_t size) {

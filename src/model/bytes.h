@@ -12,6 +12,8 @@ typedef struct glia_writer {
 } glia_writer;
 
 void glia_put_bytes(glia_writer *writer, const void *bytes, size_t size);
+void glia_put_format(glia_writer *writer, const char *format, ...)
+    GLIA_PRINTF(2, 3); /* Under 1 KB. */
 void glia_put_integer(glia_writer *writer, uint64_t value, size_t size);
 void glia_put_size(glia_writer *writer, uint64_t value); /* Eight bytes. */
 void glia_put_double(glia_writer *writer, double value);

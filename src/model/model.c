@@ -80,6 +80,8 @@ glia_model_info glia_model_describe(const glia_model *model) {
                              .topographic_error = history->topographic_error,
                              .support = history->support,
                              .history = history->epochs,
+                             .trial_epochs = history->trial_count,
+                             .trial = history->trial,
                              .setting_count = history->setting_count,
                              .settings = history->settings};
 }

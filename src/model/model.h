@@ -15,6 +15,8 @@ typedef struct glia_history {
     glia_support support;
     glia_epoch *epochs;
     size_t epoch_count;
+    glia_epoch *trial; /* The run on part of the rows that came before a refit. */
+    size_t trial_count;
     glia_setting *settings;
     size_t setting_count;
 } glia_history;

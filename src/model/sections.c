@@ -202,20 +202,36 @@ static bool get_network(glia_reader *reader, uint64_t version, glia_model *model
     return network->parameters != NULL;
 }
 
+static void put_epochs(glia_writer *writer, const glia_epoch *epochs, size_t count) {
+    glia_put_size(writer, count);
+    for (size_t i = 0; i < count; i++) {
+        glia_put_double(writer, epochs[i].loss);
+        glia_put_double(writer, epochs[i].validation_loss);
+    }
+}
+
+static glia_epoch *get_epochs(glia_reader *reader, size_t *count, glia_arena *arena,
+                              glia_error *error) {
+    *count = glia_get_count(reader, EPOCH_SIZE);
+    glia_epoch *epochs = glia_allocate(arena, *count, sizeof *epochs, error);
+    for (size_t i = 0; epochs && i < *count; i++) {
+        epochs[i].loss = glia_get_double(reader);
+        epochs[i].validation_loss = glia_get_double(reader);
+    }
+    return epochs;
+}
+
 static void put_history(glia_writer *writer, const glia_model *model) {
     const glia_history *history = &model->history;
     glia_put_size(writer, history->stop);
     glia_put_size(writer, history->training_rows);
     glia_put_size(writer, history->validation_rows);
-    glia_put_size(writer, history->epoch_count);
-    for (size_t i = 0; i < history->epoch_count; i++) {
-        glia_put_double(writer, history->epochs[i].loss);
-        glia_put_double(writer, history->epochs[i].validation_loss);
-    }
+    put_epochs(writer, history->epochs, history->epoch_count);
     glia_put_size(writer, history->best_epoch);
     glia_put_size(writer, history->mistakes == GLIA_AUTO ? 0 : history->mistakes + 1);
     glia_put_double(writer, history->quantization_error);
     glia_put_double(writer, history->topographic_error);
+    put_epochs(writer, history->trial, history->trial_count);
     glia_put_size(writer, history->setting_count);
     for (size_t i = 0; i < history->setting_count; i++) {
         glia_put_text(writer, history->settings[i].name);
@@ -231,20 +247,18 @@ static bool get_history(glia_reader *reader, uint64_t version, glia_model *model
     history->stop = (glia_stop)glia_get_size(reader, GLIA_STOP_UNCONVERGED);
     history->training_rows = glia_get_size(reader, GLIA_MAX_ROWS);
     history->validation_rows = glia_get_size(reader, GLIA_MAX_ROWS);
-    history->epoch_count = glia_get_count(reader, EPOCH_SIZE);
-    history->epochs = glia_allocate(arena, history->epoch_count, sizeof(glia_epoch), error);
+    history->epochs = get_epochs(reader, &history->epoch_count, arena, error);
     if (!history->epochs)
         return false;
-    for (size_t i = 0; i < history->epoch_count; i++) {
-        history->epochs[i].loss = glia_get_double(reader);
-        history->epochs[i].validation_loss = glia_get_double(reader);
-    }
     history->best_epoch = glia_get_size(reader, history->epoch_count);
     const size_t counted = version >= 2 ? glia_get_size(reader, history->training_rows + 1) : 0;
     history->mistakes = counted ? counted - 1 : GLIA_AUTO;
     if (version >= 2) {
         history->quantization_error = glia_get_double(reader);
         history->topographic_error = glia_get_double(reader);
+        history->trial = get_epochs(reader, &history->trial_count, arena, error);
+        if (!history->trial)
+            return false;
     }
     history->setting_count = glia_get_count(reader, 2 * (size_t)LEAST_TEXT);
     history->settings = glia_allocate(arena, history->setting_count, sizeof(glia_setting), error);

@@ -291,8 +291,11 @@ static bool refit(glia_training *training, glia_arena *scratch, glia_error *erro
     training->examples = training->known;
     training->validation.count = 0;
     training->resumed.model = NULL;
-    glia_arena_free(&model->history.arena);
+    const glia_history trial = model->history;
     model->history = glia_history_empty(scratch->context);
+    model->history.arena = trial.arena;
+    model->history.trial = trial.epochs;
+    model->history.trial_count = trial.epoch_count;
     glia_network_restart(&model->network, options->init, options->init_range, options->seed);
     const bool ok = descend(training, scratch, error);
     training->resumed = resumed;

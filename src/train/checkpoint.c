@@ -123,6 +123,12 @@ bool glia_checkpoint_restore(glia_loop *loop, glia_error *error) {
                          path);
     memcpy(model->network.parameters, saved->network.parameters,
            model->network.size * sizeof(float));
+    glia_buffer trial = {.arena = &model->history.arena};
+    if (!glia_buffer_append(&trial, saved->history.trial,
+                            saved->history.trial_count * sizeof(glia_epoch), error))
+        return false;
+    model->history.trial = (glia_epoch *)(void *)trial.bytes;
+    model->history.trial_count = saved->history.trial_count;
     model->history.best_epoch = saved->history.best_epoch;
     return glia_buffer_append(&loop->epochs, saved->history.epochs,
                               saved->history.epoch_count * sizeof(glia_epoch), error);

@@ -154,6 +154,10 @@ TEST(a_spreadsheet_is_validated_searched_and_explained) {
     assert_contains(out, "importance  column\n");
     glia(0, text_of("predict m.glia %s --keep applicant --threshold 0.0001", loans));
     assert_contains(out, "Applicant,prediction\nA-1001,yes\nA-1002,yes\n");
+    glia(0, text_of("report m.glia %s -o -", loans));
+    assert_contains(out, "<h1>m.glia on loans.csv</h1>");
+    glia(0, text_of("report m.glia %s --picture roc --title T -o -", loans));
+    assert_contains(out, "false positive rate");
     glia(2, text_of("cv %s --folds many", loans));
 }
 
@@ -163,7 +167,8 @@ TEST(a_series_is_forecast_beside_the_naive_guess) {
         text = text_of("%s%d-%02d,%d\n", text, 2010 + month / 12, month % 12 + 1,
                        month + 20 * (month % 4));
     write_text("sales.csv", text);
-    glia(0, "forecast sales.csv --horizon 2");
+    glia(0, "forecast sales.csv --horizon 2 --plot sales.svg");
+    assert_contains(read_bytes("sales.svg", NULL), ">2014</text>");
     assert_contains(out, "last_date: 2019-12-01\nlast_value: 179\n");
     assert_contains(out, "verdict: better than repeating");
     assert_near(strtod(strstr(out, "\n   2 ") + 6, NULL), 141, 0.01);
@@ -191,8 +196,8 @@ TEST(a_model_of_another_library_serves_every_command) {
 }
 
 TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
-    const char *const commands[] = {"predict",  "eval",    "info", "cv",
-                                    "forecast", "convert", "train"};
+    const char *const commands[] = {"predict",  "eval",    "info",   "cv",
+                                    "forecast", "convert", "report", "train"};
     const char *manual = text_of("%s%s", read_bytes(TESTS_FOLDER "/../docs/training.md", NULL),
                                  read_bytes(TESTS_FOLDER "/../docs/models.md", NULL));
     for (size_t i = 0; i < COUNT(commands); i++) {

@@ -160,8 +160,8 @@ static draft described_file(int version) {
                 -1.0, 0.0, 0.0, 0.5, 3.0, 0.25, 0.0, 1.0, -2.0, 0.125);
     add_section(
         &file, "HIST",
-        text_of("uuu udd u %s utt %s", version > 1 ? "udd" : "-__", version > 1 ? "u" : "-"), 4, 8,
-        2, 1, 0.5, 0.75, 1, 0, (double)NAN, (double)NAN, 1, "seed", "5", 0);
+        text_of("uuu udd u %s utt %s", version > 1 ? "uddu" : "-__-", version > 1 ? "u" : "-"), 4,
+        8, 2, 1, 0.5, 0.75, 1, 0, (double)NAN, (double)NAN, 0, 1, "seed", "5", 0);
     put_little(file.bytes + 12, file.size += 4, 8);
     seal(file.bytes, file.size);
     return file;
