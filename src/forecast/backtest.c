@@ -16,7 +16,7 @@ static void score(glia_backtest *test, const glia_windows *windows) {
     const double count = (double)glia_backtest_origins(test, windows);
     const double usual = usual_direction(test, windows->horizon);
     double squared_gains = 0;
-    test->loss = test->naive_loss = test->mae = test->naive_mae = 0;
+    test->loss = test->naive_loss = test->mae = test->naive_mae = test->lead = 0;
     for (size_t origin = 0; origin < glia_backtest_origins(test, windows); origin++) {
         const double *last = test->values + test->first + origin - 1;
         const double direction = last[windows->horizon] > *last ? 1 : -1;
@@ -34,6 +34,7 @@ static void score(glia_backtest *test, const glia_windows *windows) {
             gain += (naive * naive - miss * miss) / (double)steps;
         }
         squared_gains += gain * gain / count;
+        test->lead += (gain > 0) - (gain < 0);
     }
     test->gain_variance = fmax(0, squared_gains - pow(test->naive_loss - test->loss, 2));
 }

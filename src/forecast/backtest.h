@@ -13,6 +13,7 @@ typedef struct glia_backtest {
     double loss, naive_loss; /* Mean squared errors, or the shares of wrong directions. */
     double mae, naive_mae;
     double gain_variance; /* Of what one origin gains on the naive forecast. */
+    double lead;          /* The origins that it wins, less those that it loses. */
 } glia_backtest;
 
 size_t glia_backtest_origins(const glia_backtest *test, const glia_windows *windows);

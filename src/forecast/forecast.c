@@ -95,13 +95,16 @@ static bool plan(glia_backtest *test, const glia_windows *windows, const glia_da
 }
 
 /* Diebold and Mariano's (1995) test at two standard errors, and more for few origins. Origins less
- * than a horizon apart share their errors. */
+ * than a horizon apart share their errors. A yearly peak gives the gains such a variance that this
+ * test is blind, so their sign test also counts, where the error is at most half the naive one. */
 static bool wins_clearly(const glia_backtest *test, const glia_windows *windows) {
     const double independent =
         (double)glia_backtest_origins(test, windows) / (double)windows->horizon;
-    return independent >= 4 &&
-           test->naive_loss - test->loss >
-               (2 + 3 / independent) * sqrt(test->gain_variance / (independent - 1));
+    const double errors = 2 + 3 / independent;
+    return independent >= 4 && (test->naive_loss - test->loss >
+                                    errors * sqrt(test->gain_variance / (independent - 1)) ||
+                                (test->lead / (double)windows->horizon > 1.5 * sqrt(independent) &&
+                                 4 * test->loss < test->naive_loss));
 }
 
 /* A long horizon leaves too few independent origins, so a clear win one step ahead will do, if the

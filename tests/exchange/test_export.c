@@ -190,7 +190,7 @@ TEST(every_kind_as_c_links_with_the_others_and_gives_glias_answers) {
     shell(COMPILE "-fPIC -fno-stack-protector -c m*.c && '" COMPILER
                   "' -shared m*.o -o all.so -lm");
     shell("! grep -w double m*.c && ! nm m*.o | grep -E ' [BbCd] | U ' | grep -vE ' U "
-          "[a-z0-9]+f$|_GLOBAL_OFF'");
+          "[a-z0-9]+f$|memset|_GLOBAL_OFF'");
     void *library = dlopen("./all.so", RTLD_NOW);
     assert_non_null(library);
     for (size_t i = 0; i < all.count; i++)

@@ -81,6 +81,14 @@ TEST(a_random_walk_is_found_no_better_than_its_last_value) {
     assert_false(forecast(series(walk, COUNT(walk)), how)->beats_naive);
 }
 
+TEST(a_yearly_peak_does_not_hide_a_clear_win) {
+    double *values = seasons(0.1);
+    for (size_t time = 11; time < 84; time += 12)
+        values[time] += 200;
+    const glia_forecast *found = forecast(series(values, 84), ahead(12));
+    assert_true(found->beats_naive && found->rmse < found->naive_rmse / 10);
+}
+
 TEST(four_years_of_months_show_a_season_but_seldom_a_false_one) {
     size_t false_wins = 0;
     const glia_forecast *found = forecast(series(seasons(0.1), 48), by(glia_fit_linear, 12));
@@ -154,6 +162,7 @@ TEST(what_is_no_single_series_is_refused) {
 RUN_TESTS(CASE(a_noisy_season_is_forecast_down_to_its_noise),
           CASE(any_model_follows_a_trend_out_of_its_training_range),
           CASE(a_random_walk_is_found_no_better_than_its_last_value),
+          CASE(a_yearly_peak_does_not_hide_a_clear_win),
           CASE(four_years_of_months_show_a_season_but_seldom_a_false_one),
           CASE(a_curved_rule_gets_a_network),
           CASE(the_direction_is_that_of_the_value_a_horizon_ahead),
