@@ -51,6 +51,8 @@ void glia_paint_filters(glia_scene *scene) {
     glia_writer *out = &scene->out;
     sheet at = {.layer = first_convolution(&scene->model.network),
                 .parameters = scene->model.network.parameters};
+    if (!at.layer)
+        return;
     const glia_window *window = &at.layer->setting.window;
     const size_t all = at.layer->tensors[GLIA_WEIGHTS].columns;
     at.pixels = window->down.size * window->across.size;

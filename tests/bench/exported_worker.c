@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     float *outputs = calloc(count, sizeof *outputs);
     size_t rows = 0;
     size_t right = 0;
-    require(model.address && outputs, "model_run");
+    require(model.run && outputs, "model_run");
     const double start = seconds_now();
     for (; seconds_now() - start < measuring_seconds; rows += test.rows)
         for (size_t row = 0; row < test.rows; row++)

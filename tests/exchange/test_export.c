@@ -166,6 +166,7 @@ static void check_c(void *library, size_t index, const glia_model *model) {
         void *address;
         void (*run_in)(const float *, float *, float *);
     } call = {symbol(library, index, "run_in")};
+    assert_ok(call.run_in);
     for (const float *row = rows; row < rows + ROWS * info.inputs; row += info.inputs) {
         const float *expected = glia_runner_run(runner, row);
         work[size] = 7;
@@ -241,6 +242,7 @@ TEST(weights_are_exact_to_the_bit_in_any_locale) {
 }
 
 TEST(names_and_labels_stay_text_whatever_they_hold) {
+    // NOLINTNEXTLINE(misc-misleading-bidirectional): the export must defuse it.
     const char *const labels[] = {"\"); */ x \\", "/* ?\?/\n\xc3\xa9\xe2\x80\xae"
                                                   "1"};
     const char *const names[] = {"a */ b", "A b", "\xe2\x82\xac", "PI", "end\\"};

@@ -30,7 +30,7 @@ static void *copy_bytes(glia_onnx_builder *g, const void *bytes, size_t size) {
 }
 
 static char *copy(glia_onnx_builder *g, const char *text) {
-    return g->failed ? NULL : copy_bytes(g, text, strlen(text) + 1);
+    return g->failed || !text ? NULL : copy_bytes(g, text, strlen(text) + 1);
 }
 
 static char *new_name(glia_onnx_builder *g, const char *stem) {

@@ -153,8 +153,8 @@ bool glia_walk_calculate(glia_walk *walk, glia_value *out, const glia_value *a,
         glia_walk_new_constant(walk, out, glia_min(a->count, b->count) ? larger->sizes : LIST(0));
     out->is_integer = a->is_integer;
     for (size_t i = 0; ok && i < out->count; i++) {
-        const double value =
-            glia_calculate(walk->node->op_type, a->numbers[i % a->count], b->numbers[i % b->count]);
+        const double value = glia_calculate(walk->node->op_type, a->numbers[a->count > 1 ? i : 0],
+                                            b->numbers[b->count > 1 ? i : 0]);
         out->numbers[i] = a->is_integer ? trunc(value) : value;
     }
     return ok;

@@ -56,7 +56,7 @@ static void encode(exporter *job) {
         side->categories ? glia_onnx_gather(g, job->columns, (glia_indices){columns, count})
                          : job->columns;
     for (size_t s = CENTRE; s <= SCALE; s++)
-        if (all[s * count] != (s == SCALE ? 1 : 0) || !are_same(all + s * count, count))
+        if (all[s * count] != (float)(s == SCALE) || !are_same(all + s * count, count))
             x = NODE(g, s == SCALE ? "Mul" : "Sub", x, setting(g, all + s * count, count));
     const char *is_missing = NODE(g, "IsNaN", x);
     job->features = NODE(g, "Where", is_missing, setting(g, all + MISSING * count, count), x);

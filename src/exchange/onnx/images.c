@@ -38,8 +38,8 @@ static bool take_images(glia_walk *walk) {
 }
 
 /* A signal has only the second of the two axes. */
-static int64_t along(glia_list list, size_t axes, size_t axis, size_t skipped, int64_t usual) {
-    return axis + axes < 2 || list.count == 0 ? usual : list.at[skipped + axis + axes - 2];
+static int64_t along(glia_list list, size_t axes, size_t which, size_t skipped, int64_t usual) {
+    return which + axes < 2 || list.count == 0 ? usual : list.at[skipped + which + axes - 2];
 }
 
 static glia_axis read_axis(glia_walk *walk, glia_list kernel, size_t which) {
@@ -60,7 +60,8 @@ static glia_axis read_axis(glia_walk *walk, glia_list kernel, size_t which) {
         return (glia_axis){0};
     }
     if (glia_choice_index("SAME_UPPER|SAME_LOWER", mode) != SIZE_MAX) {
-        const int64_t all = (int64_t)fmax(0, (double)((in - 1) / stride * stride + size - in));
+        const int64_t reach = (in - 1) / stride * stride + size;
+        const int64_t all = reach > in ? reach - in : 0;
         before = (all + glia_span_is(mode, "SAME_LOWER")) / 2;
         after = all - before;
     }
