@@ -12,11 +12,14 @@ if(NOT GLIA_CMOCKA OR NOT GLIA_CMOCKA_HEADERS)
 endif()
 set(glia_tests "ON" PARENT_SCOPE)
 
-add_library(glia_test_support STATIC support/case.c support/checks.c support/makers.c)
+add_library(glia_test_support STATIC support/answers.c support/case.c support/checks.c
+            support/makers.c)
 glia_set_up(glia_test_support)
 target_include_directories(glia_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
                            ${GLIA_CMOCKA_HEADERS})
 target_link_libraries(glia_test_support PUBLIC glia ${GLIA_CMOCKA} ZLIB::ZLIB Threads::Threads m)
+
+add_subdirectory(fuzz)
 
 # AVX-512's tile shapes in portable code, so that they are tested on any processor.
 glia_add_kernels(wide 16 -O1 -DGLIA_ROLLED -Wno-psabi)
@@ -55,6 +58,8 @@ foreach(source IN LISTS sources)
     target_compile_definitions(${target} PRIVATE COMPILER="${CMAKE_C_COMPILER}"
                                HAS_ONNX=$<STREQUAL:${glia_onnx},ON>)
     target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  elseif(name MATCHES "^fuzz/")
+    target_link_libraries(${target} PRIVATE glia_fuzz_targets)
   elseif(name MATCHES "^plot/")
     target_link_libraries(${target} PRIVATE LibXml2::LibXml2)
   elseif(name MATCHES "^cli/")

@@ -49,6 +49,6 @@ function(glia_add_kernels name lanes)
   # On unrolled tiles, UBSan's checks of pointers take minutes to compile. ASan's still apply.
   if(CMAKE_C_FLAGS MATCHES "sanitize=address,undefined")
     target_compile_options(glia_${name} PRIVATE
-                           -fno-sanitize=pointer-overflow,null,alignment,object-size)
+                           -fno-sanitize=pointer-overflow,null,alignment,object-size,fuzzer-no-link)
   endif()
 endfunction()

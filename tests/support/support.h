@@ -127,6 +127,15 @@ glia_progress assert_resumes(glia_fitter *function, const glia_data *data, const
 void assert_threads_change_nothing(glia_fitter *function, size_t rows, size_t width, size_t classes,
                                    const char *settings);
 
+/* What another library answered, from the file MODEL.rows beside its model. */
+typedef struct answers {
+    size_t rows, inputs, outputs;
+    float *x, *y;
+} answers;
+
+answers answers_of(const char *model);
+void assert_answers(const glia_model *model, const char *path);
+
 /* Switches to a locale with a decimal comma until the case ends, or skips the test. */
 void use_czech_locale(void);
 
