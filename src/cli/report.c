@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* A page may be passed on, so it does not tell where its files lay. */
 static const char *file_name(const char *path) {
@@ -16,6 +17,9 @@ static bool run(invocation *call) {
     unsigned picture = 0;
     if (!output)
         return fail(call, GLIA_ERROR_ARGUMENT, "name the file with -o, as in -o report.html");
+    if (!call->flags[FLAG_PICTURE] && strrchr(output, '.') &&
+        !strcasecmp(strrchr(output, '.'), ".svg"))
+        return fail(call, GLIA_ERROR_ARGUMENT, "a report is HTML; for SVG, name a --picture");
     if (!take_choice(call, FLAG_PICTURE, &picture) || !check_destination(call, output, inputs, 3) ||
         !load_model_and_data(call))
         return false;

@@ -1,11 +1,12 @@
 /* Serving: rows of floats in, decoded outputs out. */
-#include "model/batches.h"
+#include "model/runner.h"
 
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "data/decode.h"
 #include "data/named_row.h"
 #include "layers/map.h"
+#include "model/batches.h"
 
 struct glia_runner {
     glia_arena arena;
@@ -20,19 +21,19 @@ struct glia_runner {
     glia_batches batches; /* Made on first use. */
 };
 
-/* Named values are read as doubles, since a float cannot hold a time to the second. */
-static bool bind_named(glia_runner *runner, glia_error *error) {
+double *glia_runner_cells(glia_runner *runner, glia_error *error) {
     const glia_side *side = &runner->model->schema.inputs;
-    if (side->names.count == 0)
-        return true;
-    runner->cells = glia_allocate(&runner->arena, side->columns, sizeof(double), error);
-    if (!runner->cells || !glia_bind_floats(&runner->named, &runner->arena, side, error))
-        return false;
+    if (runner->cells)
+        return runner->cells;
+    double *cells = glia_allocate(&runner->arena, side->columns, sizeof *cells, error);
+    if (!cells || !glia_bind_floats(&runner->named, &runner->arena, side, error))
+        return NULL;
+    runner->cells = cells;
     for (glia_run *run = runner->named.runs; run < runner->named.runs + runner->named.run_count;
          run++)
         run->cells =
             glia_cells_of(runner->cells + run->first_column, GLIA_DOUBLE, run->cells.columns);
-    return true;
+    return cells;
 }
 
 glia_runner *glia_runner_new(const glia_model *model, glia_error *error) {
@@ -47,7 +48,7 @@ glia_runner *glia_runner_new(const glia_model *model, glia_error *error) {
         glia_allocate(arena, glia_schema_outputs(&model->schema), sizeof(float), error);
     if (!runner->decoded || !glia_engine_start(&runner->engine, arena, error) ||
         !glia_bind_floats(&runner->inputs, arena, &model->schema.inputs, error) ||
-        !bind_named(runner, error) ||
+        (model->schema.inputs.names.count > 0 && !glia_runner_cells(runner, error)) ||
         !glia_pass_new(&runner->row, arena, &runner->alone, &model->network, 1, GLIA_PASS_PREDICTS,
                        error)) {
         glia_runner_free(runner);
@@ -64,9 +65,10 @@ void glia_runner_free(glia_runner *runner) {
     glia_arena_free(&runner->arena);
 }
 
+/* Without `inputs` it takes the runner's cells. */
 static inline void take_row(glia_runner *runner, const float *inputs) {
-    glia_encode(&runner->alone, &runner->inputs, &(glia_rows){.floats = inputs},
-                &runner->row.input);
+    glia_encode(&runner->alone, inputs ? &runner->inputs : &runner->named,
+                &(glia_rows){.floats = inputs}, &runner->row.input);
 }
 
 static const float *run_network(glia_runner *runner, const float *inputs) {
@@ -105,9 +107,7 @@ bool glia_runner_answer(glia_runner *runner, const glia_named_value *values, siz
     if (!glia_read_named_row(schema, values, count, runner->cells, answer, error))
         return false;
     const glia_float_mode callers = glia_float_mode_enter();
-    glia_encode(&runner->alone, &runner->named, &(glia_rows){0}, &runner->row.input);
-    const float *outputs =
-        glia_pass_forward(&runner->row, 1, glia_model_decodes_sums(runner->model), NULL)->data;
+    const float *outputs = run_network(runner, NULL);
     glia_decode_row(schema, outputs, runner->decoded);
     if (schema->task == GLIA_CLASSIFICATION) {
         const size_t index = glia_decode_class(&schema->targets, target, outputs);
@@ -141,6 +141,14 @@ const float *glia_runner_decide(glia_runner *runner, const float *inputs) {
     const float *values = glia_pass_decide(&runner->row, 1)->data;
     glia_float_mode_set(callers);
     return values;
+}
+
+const float *glia_runner_run_cells(glia_runner *runner) {
+    return glia_runner_run(runner, NULL);
+}
+
+const float *glia_runner_decide_cells(glia_runner *runner) {
+    return glia_runner_decide(runner, NULL);
 }
 
 glia_place glia_runner_place(glia_runner *runner, const float *inputs) {

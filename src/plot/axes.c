@@ -74,22 +74,23 @@ static void tick_powers(glia_ticks *ticks, const glia_ruler *ruler, double least
     }
 }
 
-/* The starts of years, of months, of days or of hours. */
+/* The starts of years, of months, of days, of hours, of minutes or of seconds. */
 static void tick_dates(glia_ticks *ticks, const glia_ruler *ruler, double least) {
     const long months = least > 183  ? 12 * (long)round_step(fmax(1, least / 365))
                         : least > 92 ? 6
                         : least > 31 ? 3
                                      : least > 14;
-    const double days = least > 0.5        ? ceil(least)
-                        : least > 1.0 / 24 ? 1 / floor(fmin(4, 1 / least))
-                                           : round_step(fmax(1, 1440 * least)) / 1440;
+    const double days = least > 0.5          ? ceil(least)
+                        : least > 1.0 / 24   ? 1 / floor(fmin(4, 1 / least))
+                        : least > 1.0 / 4320 ? round_step(fmax(1, 1440 * least)) / 1440
+                                             : round_step(fmax(1, 86400 * least)) / 86400;
     const long year = strtol(glia_date_spell(ruler->low).text, NULL, 10);
     for (long i = 0; i < 2L * GLIA_MOST_TICKS; i++) {
         const long month = months ? (12 * year / months + i) * months : 0;
         const double value = months ? glia_days_of(month / 12, month % 12 + 1, 1)
                                     : (floor(ruler->low / days) + (double)i) * days;
         glia_date_text text = glia_date_spell(value);
-        text.text[months >= 12 ? 4 : months ? 7 : 16] = '\0';
+        text.text[months >= 12 ? 4 : months ? 7 : least > 1.0 / 4320 ? 16 : 19] = '\0';
         add_tick(ticks, ruler, value, text.text);
     }
 }
@@ -224,4 +225,26 @@ void glia_put_path(const glia_frame *frame, glia_path path, size_t index) {
 void glia_put_guide(const glia_frame *frame, double x1, double y1, double x2, double y2) {
     glia_put_line(frame->out, glia_place_on(&frame->x, x1), glia_place_on(&frame->y, y1),
                   glia_place_on(&frame->x, x2), glia_place_on(&frame->y, y2), GLIA_DASHED);
+}
+
+void glia_put_shades(glia_writer *out, glia_shading *shading, glia_ruler ruler, double x, double y,
+                     double height) {
+    enum { STEPS = 24 };
+    ruler.from = y + height;
+    ruler.to = y;
+    glia_pad(&ruler, 0);
+    for (size_t i = 0; i < STEPS; i++) {
+        const double share = 1 - ((double)i + 0.5) / STEPS;
+        glia_put_format(out,
+                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"12\" height=\"%.1f\" fill=\"%s\"/>\n",
+                        x, y + height * (double)i / STEPS, height * (double)(STEPS - i) / STEPS,
+                        shading(shading == glia_signed_shade_of ? 2 * share - 1 : share).text);
+    }
+    const glia_ticks ticks = glia_ticks_of(&ruler, true);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double at = glia_place_on(&ruler, ticks.values[i]);
+        glia_put_line(out, x + 12, at, x + 16, at, "stroke=\"#222\"");
+        glia_put_label(out, (glia_label){.x = x + 19, .y = at, .room = GLIA_BAR_WIDTH - 24},
+                       ticks.texts[i].text);
+    }
 }

@@ -32,11 +32,14 @@ void glia_put_escaped(glia_writer *out, glia_span text) {
     }
 }
 
-/* A character's width counts at its first byte. */
+/* A character's width counts at its first byte. Cyrillic capitals start with 0xd0. */
 static double byte_width(char c) {
     const unsigned char byte = (unsigned char)c;
     if (byte >= 0x80)
-        return GLIA_FONT * (byte < 0xc0 ? 0 : byte < 0xe0 ? 0.8 : byte < 0xf0 ? 1.05 : 1.3);
+        return GLIA_FONT * (byte < 0xc0                   ? 0
+                            : byte < 0xe0 && byte != 0xd0 ? 0.8
+                            : byte < 0xf0                 ? 1.05
+                                                          : 1.3);
     if (strchr("iljtfrI.,:;'!|()[]-/ ", c))
         return GLIA_FONT * 0.4;
     return GLIA_FONT * (strchr("mwMW@%", c)                          ? 1

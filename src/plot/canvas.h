@@ -84,13 +84,6 @@ double glia_legend_width(const glia_legend *legend);
 double glia_legend_height(const glia_legend *legend);
 void glia_put_legend(glia_writer *out, const glia_legend *legend, double x, double y);
 
-typedef glia_colour glia_shading(double share);
-
-/* An upright bar of the shades, with ticks. It takes GLIA_BAR_WIDTH. */
-enum { GLIA_BAR_WIDTH = 110 };
-void glia_put_shades(glia_writer *out, glia_shading *shading, double low, double high, double x,
-                     double y, double height);
-
 /* ---- axes.c */
 
 typedef enum glia_scale_kind {
@@ -126,6 +119,13 @@ typedef struct glia_ticks {
 
 /* Round values, far enough apart for their texts. */
 glia_ticks glia_ticks_of(const glia_ruler *ruler, bool is_upright);
+
+typedef glia_colour glia_shading(double share);
+
+/* An upright bar of the shades, with ticks. It takes GLIA_BAR_WIDTH. */
+enum { GLIA_BAR_WIDTH = 110 };
+void glia_put_shades(glia_writer *out, glia_shading *shading, glia_ruler ruler, double x, double y,
+                     double height);
 
 typedef struct glia_frame {
     glia_writer *out;

@@ -38,13 +38,14 @@ typedef struct matrix_layout {
     bool is_upright;
 } matrix_layout;
 
-static matrix_layout lay_out(const glia_scores *scores) {
+static matrix_layout lay_out(glia_scene *scene) {
+    const glia_scores *scores = glia_scene_scores(scene);
     matrix_layout at = {.top = GLIA_TOP};
     size_t most = 0;
     at.count = choose_classes(scores, MOST_CLASSES, at.classes);
     for (size_t i = 0; i < at.count; i++) {
         at.label = fmax(at.label, fmin(GLIA_LONGEST_LABEL,
-                                       glia_text_width(scores->classes[at.classes[i]].label)));
+                                       glia_text_width(glia_class_name(scene, at.classes[i]))));
         most = glia_max(most, scores->classes[at.classes[i]].rows);
     }
     at.cell = ceil(fmax(glia_text_width(glia_format_number((double)most).text) + 4,
@@ -82,14 +83,14 @@ static void put_cells(glia_writer *out, const glia_scores *scores, const matrix_
 void glia_paint_confusion(glia_scene *scene) {
     glia_writer *out = &scene->out;
     const glia_scores *scores = glia_scene_scores(scene);
-    const matrix_layout at = lay_out(scores);
+    const matrix_layout at = lay_out(scene);
     const double side = at.cell * (double)at.count;
     const double bottom = at.top + side + 8 + (at.is_upright ? at.label : GLIA_LINE);
     glia_begin_picture(out, at.left + side + GLIA_BAR_WIDTH, bottom + GLIA_LINE + GLIA_MARGIN + 4,
                        title_for(scene, "Confusion matrix", at.count));
     put_cells(out, scores, &at);
     for (size_t i = 0; i < at.count; i++) {
-        const char *label = scores->classes[at.classes[i]].label;
+        const char *label = glia_class_name(scene, at.classes[i]);
         const double offset = at.cell * ((double)i + 0.5);
         glia_put_label(
             out,
@@ -110,7 +111,8 @@ void glia_paint_confusion(glia_scene *scene) {
                                 .anchor = GLIA_MIDDLE,
                                 .is_upright = true},
                    "actual");
-    glia_put_shades(out, glia_shade_of, 0, 100, at.left + side + 16, at.top + 6, 148);
+    glia_put_shades(out, glia_shade_of, (glia_ruler){.high = 100}, at.left + side + 16, at.top + 6,
+                    148);
     glia_put_label(
         out,
         (glia_label){
@@ -124,11 +126,14 @@ const char *glia_roc_needs(const glia_scene *scene) {
     if (glia_confusion_needs(scene))
         return glia_confusion_needs(scene);
     const size_t classes = glia_scene_scores(scene)->class_count;
+    if (glia_scene_scores(scene)->baseline == 1)
+        return "rows of two classes or more";
     return answers->probabilities ||
                    (answers->decisions &&
                     (classes == 2 || !glia_model_decision(&scene->model, 0).negative))
                ? NULL
-               : "probabilities, or a decision value for each class";
+               : "probabilities, which an SVM gets from --probabilities, or a decision value for "
+                 "each class";
 }
 
 typedef struct ranked {
@@ -150,20 +155,25 @@ static float score_of(const glia_scene *scene, size_t row, size_t class) {
                               (glia_scene_scores(scene)->class_count > 2 ? class : scene->target)];
 }
 
-/* Rows with the same score make one step, and so a slope. `x` and `y` have a place more than
- * `rows`. */
+/* The class and the rest are sampled apart, so that a rare one keeps its rows. Rows with the same
+ * score make one step, and so a slope. `x` and `y` have a place more than `rows`. */
 static size_t trace_roc(const glia_scene *scene, size_t class, ranked *rows, double *x, double *y) {
-    const size_t sampled = glia_min(scene->data.rows, MOST_RANKED);
+    const glia_scores *scores = glia_scene_scores(scene);
+    const size_t members = scores->classes[class].rows;
+    const size_t strides[] = {1 + (scores->rows - members) / (MOST_RANKED / 2),
+                              1 + members / (MOST_RANKED / 2)};
+    size_t seen[2] = {0};
     double totals[2] = {0};
     double passed[2] = {0};
     size_t count = 0;
     size_t points = 1;
-    for (size_t i = 0; i < sampled; i++) {
-        const size_t row = glia_scene_sample(scene, i, sampled);
+    for (size_t row = 0; row < scene->data.rows; row++) {
         const double actual = glia_scene_actual(scene, row);
-        rows[count] = (ranked){score_of(scene, row, class), actual == (double)class};
-        if (!isnan(actual))
-            totals[rows[count++].is_member]++;
+        const bool is_member = actual == (double)class;
+        if (isnan(actual) || seen[is_member]++ % strides[is_member] > 0)
+            continue;
+        rows[count++] = (ranked){score_of(scene, row, class), is_member};
+        totals[is_member]++;
     }
     qsort(rows, count, sizeof *rows, highest_first);
     for (size_t i = 0; i < count && totals[0] > 0 && totals[1] > 0; i++) {
@@ -188,7 +198,7 @@ void glia_paint_roc(glia_scene *scene) {
                         .y = {"true positive rate", GLIA_LINEAR, -0.02, 1.02, 0, 0}};
     for (size_t i = 0; i < count; i++) {
         const glia_class_scores *own = &scores->classes[classes[i]];
-        glia_add_key(&frame.legend, GLIA_MARK_LINE, i, own->label,
+        glia_add_key(&frame.legend, GLIA_MARK_LINE, i, glia_class_name(scene, classes[i]),
                      isnan(own->roc_auc) ? NULL : glia_scene_text(scene, "AUC %.3f", own->roc_auc));
     }
     glia_add_key(&frame.legend, GLIA_MARK_DASHES, 0, "chance", NULL);

@@ -64,3 +64,18 @@ void glia_put_edge(const glia_frame *frame, const float *values, float level) {
     for (size_t i = 0; i < (size_t)GLIA_GRID_CELLS * GLIA_GRID_CELLS; i++)
         put_cell(frame, values, i % GLIA_GRID_CELLS, i / GLIA_GRID_CELLS, level, false);
 }
+
+void glia_put_blocks(const glia_frame *frame, const float *values) {
+    for (size_t down = 0; down < GLIA_GRID_SIDE; down++) {
+        for (size_t across = 0, end; across < GLIA_GRID_SIDE; across = end + 1) {
+            for (end = across; end < GLIA_GRID_SIDE && values[down * GLIA_GRID_SIDE + end] > 0;)
+                end++;
+            for (size_t k = 0; end > across && k < 4; k++)
+                put_step(
+                    frame, k ? 'L' : 'M',
+                    fmin(GLIA_GRID_CELLS, fmax(0, (double)(corners[k][0] ? end : across) - 0.5)),
+                    fmin(GLIA_GRID_CELLS, fmax(0, (double)(down + corners[k][1]) - 0.5)));
+            glia_put_bytes(frame->out, "z", end > across);
+        }
+    }
+}

@@ -15,4 +15,7 @@ enum {
 void glia_put_area(const glia_frame *frame, const float *values);
 void glia_put_edge(const glia_frame *frame, const float *values, float level);
 
+/* The area again, as a square about each point. That is coarse, but short. */
+void glia_put_blocks(const glia_frame *frame, const float *values);
+
 #endif

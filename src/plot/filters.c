@@ -87,7 +87,7 @@ void glia_paint_filters(glia_scene *scene) {
         for (size_t channel = 0; channel < at.channels; channel++)
             put_tile(out, &at, filter, channel, x + tile * (double)channel, y + GLIA_LINE);
     }
-    glia_put_shades(out, glia_signed_shade_of, -at.largest, at.largest, right + 6, GLIA_TOP + 8,
-                    148);
+    glia_put_shades(out, glia_signed_shade_of, (glia_ruler){.low = -at.largest, .high = at.largest},
+                    right + 6, GLIA_TOP + 8, 148);
     glia_end_picture(out);
 }

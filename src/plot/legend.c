@@ -62,24 +62,3 @@ void glia_put_legend(glia_writer *out, const glia_legend *legend, double x, doub
     }
     glia_put_format(out, "</g>\n");
 }
-
-void glia_put_shades(glia_writer *out, glia_shading *shading, double low, double high, double x,
-                     double y, double height) {
-    enum { STEPS = 24 };
-    glia_ruler ruler = {.low = low, .high = high, .from = y + height, .to = y};
-    glia_pad(&ruler, 0);
-    for (size_t i = 0; i < STEPS; i++) {
-        const double share = 1 - ((double)i + 0.5) / STEPS;
-        glia_put_format(out,
-                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"12\" height=\"%.1f\" fill=\"%s\"/>\n",
-                        x, y + height * (double)i / STEPS, height * (double)(STEPS - i) / STEPS,
-                        shading(shading == glia_signed_shade_of ? 2 * share - 1 : share).text);
-    }
-    const glia_ticks ticks = glia_ticks_of(&ruler, true);
-    for (size_t i = 0; i < ticks.count; i++) {
-        const double at = glia_place_on(&ruler, ticks.values[i]);
-        glia_put_line(out, x + 12, at, x + 16, at, "stroke=\"#222\"");
-        glia_put_label(out, (glia_label){.x = x + 19, .y = at, .room = GLIA_BAR_WIDTH - 24},
-                       ticks.texts[i].text);
-    }
-}

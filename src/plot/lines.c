@@ -33,11 +33,25 @@ bool glia_plot_lines(const glia_chart *chart, const char *path, glia_error *erro
 
 enum { HISTORY = 0, BACKTEST = 1, FORECAST = 2, PANEL_WIDTH = 800, PANEL_HEIGHT = 440 };
 
-/* The history's times, and then those of the forecast, at its mean pace. */
+/* The median of the last steps, which a gap in the history does not move. */
+static double pace_of(const double *times, size_t count) {
+    const size_t steps = glia_min(count - 1, 31);
+    const double *last = times + count - 1 - steps;
+    double median = INFINITY;
+    for (size_t i = 0; i < steps; i++) {
+        size_t no_longer = 0;
+        for (size_t j = 0; j < steps; j++)
+            no_longer += last[j + 1] - last[j] <= last[i + 1] - last[i];
+        median = 2 * no_longer > steps ? fmin(median, last[i + 1] - last[i]) : median;
+    }
+    return median;
+}
+
+/* The history's times, and then those of the forecast. */
 static double *list_times(const glia_forecast *forecast, glia_arena *scratch, glia_error *error) {
     const size_t count = forecast->count;
     const double *known = forecast->times;
-    const double pace = known ? (known[count - 1] - known[0]) / (double)(count - 1) : 1;
+    const double pace = known ? pace_of(known, count) : 1;
     double *times = glia_allocate(scratch, count + forecast->horizon, sizeof *times, error);
     for (size_t i = 0; times && i < count + forecast->horizon; i++)
         times[i] = !known ? (double)i + 1 : i < count ? known[i] : times[i - 1] + pace;

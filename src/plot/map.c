@@ -8,18 +8,21 @@ enum {
     SIDE = 440,
     PLANE_SIDE = 170,
     LEAST_LABELLED = 19,
+    LEAST_HEIGHT = 24,
     MOST_CELLS = 10000,
     MOST_PLANE_CELLS = 30000,
     MOST_PLANES = 48
 };
 
-/* A map with too many units is drawn by every `step`th of them, as squares. */
+/* A map with too many units is drawn in squares of `step` by `step` of them. */
 typedef struct board {
     glia_scene *scene;
     glia_map *map;
     size_t units, step;
     bool has_hexagons;
     double unit, width, height; /* In pixels. */
+    double stretch;             /* Downwards, or a long chain would be a hairline. */
+    glia_scale_kind kind;       /* Of the values. */
     double *values;             /* One for each unit. */
     uint32_t *looks;            /* The same; UINT32_MAX for none. */
 } board;
@@ -48,7 +51,8 @@ static bool open_board(board *at, glia_scene *scene, double side, size_t most_ce
         at->has_hexagons ? ((double)grid->height + 1.0 / 3) * sqrt(0.75) : (double)grid->height;
     at->unit = fmin(side / 7, side / fmax(across, down));
     at->width = across * at->unit;
-    at->height = down * at->unit;
+    at->stretch = fmax(1, LEAST_HEIGHT / (down * at->unit));
+    at->height = down * at->unit * at->stretch;
     at->values = glia_scene_room(scene, at->units, sizeof *at->values);
     at->looks = glia_scene_room(scene, at->units, sizeof *at->looks);
     at->map = at->looks ? glia_model_map(&scene->model, scene->has_data ? &scene->data : NULL,
@@ -87,7 +91,7 @@ static void put_board(const board *at, double x, double y, bool by_shades) {
     glia_put_format(
         out, "<g class=\"units\" transform=\"translate(%.1f %.1f) scale(%.4f %.4f)\" %s>\n", x, y,
         at->has_hexagons ? at->unit / 2 : at->unit,
-        at->has_hexagons ? at->unit / sqrt(12) : at->unit,
+        at->stretch * (at->has_hexagons ? at->unit / sqrt(12) : at->unit),
         at->unit >= 9 ? "stroke=\"#fff\" stroke-width=\".8\"" : "shape-rendering=\"crispEdges\"");
     for (uint32_t look = 0; look < (by_shades ? SHADES : GLIA_COLOURS); look++)
         put_cells(
@@ -108,15 +112,32 @@ static void label_unit(const board *at, size_t unit, const char *text, bool is_d
         glia_put_label(
             &at->scene->out,
             (glia_label){.x = GLIA_MARGIN + (own->across + 0.5) * at->unit,
-                         .y = GLIA_TOP +
-                              (own->down + (at->has_hexagons ? 1 / sqrt(3) : 0.5)) * at->unit,
+                         .y = GLIA_TOP + (own->down + (at->has_hexagons ? 1 / sqrt(3) : 0.5)) *
+                                             at->unit * at->stretch,
                          .anchor = GLIA_MIDDLE,
                          .is_white = is_dark},
             text);
 }
 
+/* Gathers each square's sum, or its mean, in its first unit, and leaves NaN in the others. */
+static void pool_squares(const board *at, bool of_sums) {
+    const glia_grid *grid = &at->map->grid;
+    for (size_t unit = 0; unit < at->units; unit++) {
+        const size_t x = unit % grid->width / at->step * at->step;
+        const size_t y = unit / grid->width / at->step * at->step;
+        const size_t first = y * grid->width + x;
+        const size_t size =
+            glia_min(at->step, grid->width - x) * glia_min(at->step, grid->height - y);
+        const double part = at->values[unit] / (of_sums ? 1 : (double)size);
+        at->values[unit] = NAN;
+        at->values[first] = part + (unit == first ? 0 : at->values[first]);
+    }
+}
+
 static void put_shaded(const board *at, double x, double y, double bar_height) {
     glia_ruler range = glia_ruler_of(NULL);
+    range.kind = at->kind;
+    pool_squares(at, at->kind == GLIA_COUNTS);
     for (size_t unit = 0; unit < at->units; unit++)
         glia_cover(&range, at->values[unit]);
     glia_pad(&range, 0);
@@ -126,8 +147,7 @@ static void put_shaded(const board *at, double x, double y, double bar_height) {
                                                  (range.high - range.low) * (SHADES - 1))
                               : UINT32_MAX;
     put_board(at, x, y, true);
-    glia_put_shades(&at->scene->out, glia_shade_of, range.low, range.high, x + at->width + 10,
-                    y + 6, bar_height);
+    glia_put_shades(&at->scene->out, glia_shade_of, range, x + at->width + 10, y + 6, bar_height);
 }
 
 static void paint_units(glia_scene *scene, bool of_hits) {
@@ -141,6 +161,7 @@ static void paint_units(glia_scene *scene, bool of_hits) {
                        scene->title ? scene->title
                        : of_hits    ? "Hits: the rows nearest to each unit"
                                     : "U-matrix: the distance to the neighbours");
+    at.kind = of_hits ? GLIA_COUNTS : GLIA_LINEAR;
     put_shaded(&at, GLIA_MARGIN, GLIA_TOP, 180);
     for (size_t unit = 0; of_hits && unit < at.units; unit++)
         if (at.values[unit] > 0 && at.unit >= LEAST_LABELLED)
@@ -173,6 +194,7 @@ void glia_paint_groups(glia_scene *scene) {
         (LEAST_LABELLED + 1) * ((double)glia_max(grid->width, grid->height) + 0.5);
     glia_legend legend = {0};
     board at;
+    scene->target = 0;
     if (!open_board(&at, scene, fmax(SIDE, fmin(1.6 * SIDE, wanted)), MOST_CELLS))
         return;
     const bool of_classes = scene->model.schema.task == GLIA_CLASSIFICATION;
@@ -180,12 +202,13 @@ void glia_paint_groups(glia_scene *scene) {
     for (size_t k = 0; k < target.category_count; k++)
         has_names &= glia_text_width(target.categories[k]) <= fmax(LEAST_LABELLED, at.unit) - 2;
     for (size_t k = 0; k < (of_classes ? target.category_count : at.map->clusters); k++)
-        glia_add_key(&legend, GLIA_MARK_AREA, k,
-                     has_names    ? target.categories[k]
-                     : of_classes ? glia_scene_text(scene, "%zu: %s", k + 1, target.categories[k])
-                                  : glia_scene_text(scene, "cluster %zu", k),
-                     of_classes ? NULL
-                                : glia_scene_text(scene, "%zu rows", at.map->cluster_rows[k]));
+        glia_add_key(
+            &legend, GLIA_MARK_AREA, k,
+            k >= GLIA_MOST_KEYS ? ""
+            : has_names         ? target.categories[k]
+            : of_classes ? glia_scene_text(scene, "%zu: %s", k + 1, glia_class_name(scene, k))
+                         : glia_scene_text(scene, "cluster %zu", k),
+            of_classes ? NULL : glia_scene_text(scene, "%zu rows", at.map->cluster_rows[k]));
     for (size_t unit = 0; unit < at.units; unit++)
         at.looks[unit] = (uint32_t)(group_of(&at, unit, of_classes) % GLIA_COLOURS);
     glia_begin_picture(&scene->out, 3 * GLIA_MARGIN + at.width + glia_legend_width(&legend),
@@ -237,6 +260,8 @@ void glia_paint_planes(glia_scene *scene) {
         }
         glia_put_label(&scene->out, (glia_label){.x = x, .y = y + 6, .room = width - 14},
                        glia_term_name(scene, terms[k], false));
+        at.kind =
+            glia_model_input(&scene->model, terms[k].column).is_date ? GLIA_DATES : GLIA_LINEAR;
         put_shaded(&at, x, y + GLIA_LINE + 2, 100);
     }
     glia_end_picture(&scene->out);

@@ -33,7 +33,7 @@ static diagram diagram_of(const glia_network *network) {
 const char *glia_network_needs(const glia_scene *scene) {
     return diagram_of(&scene->model.network).count > 0
                ? NULL
-               : "at most 6 dense layers of at most 32 inputs and units";
+               : "only dense layers: at most 6, of at most 32 inputs and units";
 }
 
 /* The bias is a last row. */

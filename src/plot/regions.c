@@ -4,15 +4,23 @@
 
 #include "layers/kernel.h"
 #include "model/predict.h"
+#include "model/runner.h"
 
-enum { MOST_CLASSES = GLIA_COLOURS * GLIA_SHAPES, MOST_MARKS = 1000 };
+enum {
+    MOST_CLASSES = GLIA_COLOURS * GLIA_SHAPES,
+    MOST_MARKS = 1000,
+    FEWEST_OF_A_CLASS = 5,
+    MOST_SMOOTH_CROSSINGS = 1000
+};
 
 typedef struct regions {
     glia_scene *scene;
     glia_frame frame;
     size_t classes;
-    bool is_signed; /* One decision value parts the two classes. */
-    float *scores;  /* classes x GLIA_GRID_POINTS */
+    bool is_signed;          /* One decision value parts the two classes. */
+    bool is_voted;           /* Those of pairs part more. */
+    float *scores;           /* classes x GLIA_GRID_POINTS */
+    float *lead, *decisions; /* GLIA_GRID_POINTS each. */
     glia_codebook *centres;
 } regions;
 
@@ -27,32 +35,60 @@ const char *glia_regions_need(const glia_scene *scene) {
                : "data, and a classifier of two numbers into at most 28 classes";
 }
 
-static void score_point(const regions *job, glia_runner *runner, const float inputs[2],
-                        float *scores) {
+static bool has_margins(const regions *job) {
+    const glia_model *model = &job->scene->model;
+    return job->classes == 2 && model->schema.task == GLIA_CLASSIFICATION &&
+           glia_model_decision_count(model) > 0 && strstr(model->kind, "svm");
+}
+
+/* Votes jump, and would give a jagged edge. A class's worst decision value is smooth, and highest
+ * for the winner unless the votes go round in a circle. */
+static void smooth_votes(const regions *job, const float *decisions, float *scores) {
+    size_t winner = 0;
+    for (size_t k = 1; k < job->classes; k++)
+        winner = scores[k * GLIA_GRID_POINTS] > scores[winner * GLIA_GRID_POINTS] ? k : winner;
+    for (size_t k = 0; k < job->classes; k++)
+        scores[k * GLIA_GRID_POINTS] = INFINITY;
+    for (size_t i = 0; i < job->classes * (job->classes - 1) / 2; i++) {
+        const glia_pair pair = glia_pair_at(job->classes, i);
+        float *positive = &scores[pair.positive * GLIA_GRID_POINTS];
+        float *negative = &scores[pair.negative * GLIA_GRID_POINTS];
+        *positive = fminf(*positive, decisions[i]);
+        *negative = fminf(*negative, -decisions[i]);
+    }
+    scores[winner * GLIA_GRID_POINTS] = fabsf(scores[winner * GLIA_GRID_POINTS]) + 1e-20F;
+}
+
+static void score_point(const regions *job, glia_runner *runner, size_t point) {
     const double threshold = job->scene->model.schema.targets.threshold;
     const size_t target = job->scene->target;
-    if (job->is_signed) {
-        scores[GLIA_GRID_POINTS] = glia_runner_decide(runner, inputs)[target];
+    float *scores = job->scores + point;
+    if (job->is_signed || has_margins(job))
+        scores[GLIA_GRID_POINTS] = job->decisions[point] = glia_runner_decide_cells(runner)[target];
+    if (job->is_signed)
         return;
-    }
-    const float *outputs = glia_runner_run(runner, inputs) + 2 * target;
+    const float *outputs = glia_runner_run_cells(runner) + 2 * target;
     for (size_t k = 0; k < job->classes; k++)
         scores[k * GLIA_GRID_POINTS] = k == 0 && threshold > 0 ? (float)threshold : outputs[k];
+    if (job->is_voted)
+        smooth_votes(job, glia_runner_decide_cells(runner), scores);
 }
 
 static bool score_grid(regions *job) {
     glia_scene *scene = job->scene;
     const glia_ruler *x = &job->frame.x;
     const glia_ruler *y = &job->frame.y;
-    job->scores = glia_scene_room(scene, (job->classes + 1) * GLIA_GRID_POINTS, sizeof(float));
+    job->lead = glia_scene_room(scene, GLIA_GRID_POINTS, sizeof(float));
+    job->decisions = glia_scene_room(scene, GLIA_GRID_POINTS, sizeof(float));
+    job->scores = glia_scene_room(scene, job->classes * GLIA_GRID_POINTS, sizeof(float));
     glia_runner *runner = job->scores ? glia_runner_new(&scene->model, scene->out.error) : NULL;
-    scene->out.failed |= !runner;
-    for (size_t i = 0; runner && i < GLIA_GRID_POINTS; i++) {
+    double *cells = runner ? glia_runner_cells(runner, scene->out.error) : NULL;
+    scene->out.failed |= !cells;
+    for (size_t i = 0; cells && i < GLIA_GRID_POINTS; i++) {
         const size_t down = i / GLIA_GRID_SIDE;
-        const float inputs[] = {
-            (float)(x->low + (x->high - x->low) * (double)(i % GLIA_GRID_SIDE) / GLIA_GRID_CELLS),
-            (float)(y->high - (y->high - y->low) * (double)down / GLIA_GRID_CELLS)};
-        score_point(job, runner, inputs, job->scores + i);
+        cells[0] = x->low + (x->high - x->low) * (double)(i % GLIA_GRID_SIDE) / GLIA_GRID_CELLS;
+        cells[1] = y->high - (y->high - y->low) * (double)down / GLIA_GRID_CELLS;
+        score_point(job, runner, i);
     }
     glia_runner_free(runner);
     return !scene->out.failed;
@@ -60,7 +96,7 @@ static bool score_grid(regions *job) {
 
 /* How far a class is ahead of all the others. A tie goes to the earlier one. */
 static const float *lead_of(const regions *job, size_t class) {
-    float *lead = job->scores + job->classes * GLIA_GRID_POINTS;
+    float *lead = job->lead;
     for (size_t i = 0; i < GLIA_GRID_POINTS; i++) {
         lead[i] = INFINITY;
         for (size_t k = 0; k < job->classes; k++) {
@@ -73,20 +109,29 @@ static const float *lead_of(const regions *job, size_t class) {
     return lead;
 }
 
-static bool has_margins(const regions *job) {
-    const glia_model *model = &job->scene->model;
-    return job->is_signed && model->schema.task == GLIA_CLASSIFICATION &&
-           strstr(model->kind, "svm");
+/* Smooth outlines of a patchwork would take a megabyte. */
+static bool is_patchwork(const regions *job) {
+    size_t crossings = 0;
+    for (size_t k = 0; k < job->classes; k++) {
+        const float *lead = lead_of(job, k);
+        for (size_t i = GLIA_GRID_SIDE; i < GLIA_GRID_POINTS; i++)
+            crossings += lead[i] > 0 && !(lead[i - 1] > 0 && lead[i - GLIA_GRID_SIDE] > 0);
+    }
+    return crossings > MOST_SMOOTH_CROSSINGS;
 }
 
+/* Classes that share a colour differ in its strength. */
 static void put_regions(const regions *job) {
     glia_writer *out = job->frame.out;
+    const bool is_rough = is_patchwork(job);
     for (size_t k = 0; k < job->classes; k++) {
-        glia_put_format(out, "<path class=\"region\" fill=\"%s\" fill-opacity=\".2\" d=\"",
-                        glia_colour_of(k).text);
-        glia_put_area(&job->frame, lead_of(job, k));
+        glia_put_format(out, "<path class=\"region\" fill=\"%s\" fill-opacity=\".%zu\" d=\"",
+                        glia_colour_of(k).text, 20 + 13 * (k / GLIA_COLOURS));
+        (is_rough ? glia_put_blocks : glia_put_area)(&job->frame, lead_of(job, k));
         glia_put_format(out, "\"/>\n");
     }
+    if (is_rough)
+        return;
     glia_put_format(out,
                     "<path class=\"boundary\" fill=\"none\" stroke=\"#333\" stroke-width=\"%s\" "
                     "stroke-linecap=\"round\" d=\"",
@@ -100,8 +145,8 @@ static void put_regions(const regions *job) {
     glia_put_format(
         out,
         "<path class=\"margin\" fill=\"none\" stroke=\"#444\" stroke-dasharray=\"2.5 9\" d=\"");
-    glia_put_edge(&job->frame, lead_of(job, 1), 1);
-    glia_put_edge(&job->frame, lead_of(job, 1), -1);
+    glia_put_edge(&job->frame, job->decisions, 1);
+    glia_put_edge(&job->frame, job->decisions, -1);
     glia_put_format(out, "\"/>\n");
 }
 
@@ -118,27 +163,39 @@ static glia_mark centre_mark(const regions *job) {
                                                                         : GLIA_MARK_CROSS;
 }
 
-/* Without targets a row has the look of its prediction. A linear SVM keeps no vectors, but among
- * its training rows they are those that do not clear the margin. */
+/* Without targets a row has the look of its prediction. */
+static double class_of(const glia_scene *scene, size_t row) {
+    const glia_prediction_set *answers = glia_prediction_set_of(scene->predictions);
+    const size_t at = row * answers->shown.targets + scene->target;
+    if (scene->has_targets)
+        return glia_scene_actual(scene, row);
+    return answers->classes ? (double)answers->classes[at] : answers->shown.values[at] > 0;
+}
+
+/* A linear SVM keeps no vectors, but among its training rows they are those that do not clear the
+ * margin. */
+static void put_row(const regions *job, size_t row, size_t class) {
+    const glia_scene *scene = job->scene;
+    const size_t at = row * scene->predictions->targets + scene->target;
+    glia_binding_read(&scene->inputs, row, scene->cells);
+    mark(job, scene->data.rows < 20 && !has_margins(job) ? GLIA_MARK_LARGE_POINT : GLIA_MARK_POINT,
+         class, scene->cells);
+    if (has_margins(job) && !job->centres &&
+        (class ? 1 : -1) * (double)scene->predictions->decisions[at] < 1.002)
+        mark(job, GLIA_MARK_RING, 0, scene->cells);
+}
+
+/* A sample, and then some rows of any class that it all but missed. */
 static void put_rows(const regions *job) {
     const glia_scene *scene = job->scene;
-    const glia_prediction_set *answers = glia_prediction_set_of(scene->predictions);
     const size_t count = glia_min(scene->data.rows, GLIA_MOST_POINTS);
+    size_t drawn[MOST_CLASSES] = {0};
     glia_put_format(job->frame.out, "<g class=\"rows\">\n");
-    for (size_t i = 0; i < count; i++) {
-        const size_t row = glia_scene_sample(scene, i, count);
-        const size_t at = row * answers->shown.targets + scene->target;
-        const double predicted =
-            answers->classes ? (double)answers->classes[at] : answers->shown.values[at] > 0;
-        const double class = scene->has_targets ? glia_scene_actual(scene, row) : predicted;
-        if (isnan(class))
-            continue;
-        glia_binding_read(&scene->inputs, row, scene->cells);
-        mark(job, count < 20 && !has_margins(job) ? GLIA_MARK_LARGE_POINT : GLIA_MARK_POINT,
-             (size_t) class, scene->cells);
-        if (has_margins(job) && !job->centres &&
-            (2 * class - 1) * (double)answers->shown.decisions[at] < 1.002)
-            mark(job, GLIA_MARK_RING, 0, scene->cells);
+    for (size_t i = 0; i < count + (count < scene->data.rows ? scene->data.rows : 0); i++) {
+        const size_t row = i < count ? glia_scene_sample(scene, i, count) : i - count;
+        const double class = class_of(scene, row);
+        if (!isnan(class) && (drawn[(size_t) class]++ < FEWEST_OF_A_CLASS || i < count))
+            put_row(job, row, (size_t) class);
     }
     for (size_t k = 0; job->centres && k < job->centres->count;
          k += glia_divide_up(job->centres->count, MOST_MARKS))
@@ -162,7 +219,7 @@ static void plan_frame(regions *job) {
     }
     for (size_t k = 0; k < job->classes; k++)
         glia_add_key(legend, GLIA_MARK_POINT, k,
-                     target.category_count ? target.categories[k]
+                     target.category_count ? glia_class_name(scene, k)
                      : k                   ? "usual"
                                            : "outlier",
                      NULL);
@@ -170,7 +227,12 @@ static void plan_frame(regions *job) {
         glia_add_key(legend, GLIA_MARK_DASHES, 0, "margin", NULL);
     if (job->centres)
         glia_add_key(legend, centre_mark(job), 0,
-                     centre_mark(job) == GLIA_MARK_RING ? "support vector" : "centre", NULL);
+                     centre_mark(job) == GLIA_MARK_CROSS ? "centre"
+                     : strstr(scene->model.kind, "libsvm") ||
+                             glia_model_describe(&scene->model).support.count
+                         ? "support vector"
+                         : "landmark",
+                     NULL);
     else if (has_margins(job))
         glia_add_key(legend, GLIA_MARK_RING, 0, "on or in the margin", NULL);
 }
@@ -184,6 +246,8 @@ void glia_paint_regions(glia_scene *scene) {
                    .is_signed = classes == 2 &&
                                 glia_model_decision_count(model) == model->schema.targets.columns &&
                                 !glia_schema_has_probabilities(&model->schema)};
+    job.is_voted = classes > 2 && glia_model_decision(model, 0).negative &&
+                   !glia_schema_has_probabilities(&model->schema);
     if (glia_model_centres(model)) {
         job.centres = glia_model_codebook(model, scene->out.error);
         scene->out.failed |= !job.centres;

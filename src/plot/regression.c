@@ -11,16 +11,34 @@ typedef struct point {
     double x, y;
 } point;
 
-static point point_of(const glia_scene *scene, size_t i, bool is_residual) {
-    const size_t row = glia_scene_sample(scene, i, glia_min(scene->data.rows, GLIA_MOST_POINTS));
+enum { WORST_ROWS = 30 };
+
+static point point_of(const glia_scene *scene, size_t row, bool is_residual) {
     const double actual = glia_scene_actual(scene, row);
     const double predicted =
         scene->predictions->values[row * scene->predictions->targets + scene->target];
     return is_residual ? (point){predicted, actual - predicted} : (point){actual, predicted};
 }
 
+/* A sample would miss the outliers, so it ends with the worst row of each of a few stretches. */
+static size_t choose_rows(const glia_scene *scene, size_t rows[GLIA_MOST_POINTS]) {
+    const size_t all = scene->data.rows;
+    const size_t sampled = all > GLIA_MOST_POINTS ? GLIA_MOST_POINTS - WORST_ROWS : all;
+    double worst[WORST_ROWS] = {0};
+    for (size_t i = 0; i < sampled; i++)
+        rows[i] = glia_scene_sample(scene, i, sampled);
+    for (size_t row = 0; sampled < all && row < all; row++) {
+        const size_t stretch = (size_t)((uint64_t)row * WORST_ROWS / all);
+        const double miss = fabs(point_of(scene, row, true).y);
+        rows[sampled + stretch] = miss >= worst[stretch] ? row : rows[sampled + stretch];
+        worst[stretch] = fmax(worst[stretch], miss);
+    }
+    return glia_min(all, GLIA_MOST_POINTS);
+}
+
 static void paint(glia_scene *scene, bool of_residuals) {
-    const size_t count = glia_min(scene->data.rows, GLIA_MOST_POINTS);
+    size_t rows[GLIA_MOST_POINTS] = {0};
+    const size_t count = choose_rows(scene, rows);
     const char *name = glia_target_name(scene, scene->target);
     const char *predicted = glia_scene_text(scene, "predicted %s", name);
     glia_frame frame = {
@@ -29,7 +47,7 @@ static void paint(glia_scene *scene, bool of_residuals) {
         .x = glia_ruler_of(of_residuals ? predicted : glia_scene_text(scene, "actual %s", name)),
         .y = glia_ruler_of(of_residuals ? "actual − predicted" : predicted)};
     for (size_t i = 0; i < count; i++) {
-        const point own = point_of(scene, i, of_residuals);
+        const point own = point_of(scene, rows[i], of_residuals);
         glia_cover(&frame.x, own.x);
         glia_cover(&frame.y, own.y);
         glia_cover(&frame.x, of_residuals ? own.x : own.y);
@@ -38,8 +56,9 @@ static void paint(glia_scene *scene, bool of_residuals) {
     glia_pad(&frame.x, 0.04);
     glia_pad(&frame.y, 0.04);
     glia_add_key(&frame.legend, GLIA_MARK_POINT, 0,
-                 count < scene->data.rows ? glia_scene_text(scene, "%zu of the rows", count)
-                                          : "a row",
+                 count < scene->data.rows
+                     ? glia_scene_text(scene, "%zu rows, with the worst", count)
+                     : "a row",
                  NULL);
     glia_add_key(&frame.legend, GLIA_MARK_DASHES, 0, "no error", NULL);
     glia_begin_frame(
@@ -47,7 +66,7 @@ static void paint(glia_scene *scene, bool of_residuals) {
     glia_put_format(frame.out, "<g class=\"rows\" fill=\"%s\" fill-opacity=\"%s\">\n",
                     glia_colour_of(0).text, count > 300 ? ".35" : ".7");
     for (size_t i = 0; i < count; i++) {
-        const point own = point_of(scene, i, of_residuals);
+        const point own = point_of(scene, rows[i], of_residuals);
         if (fabs(own.x) + fabs(own.y) < 1e300)
             glia_put_format(frame.out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/>\n",
                             glia_place_on(&frame.x, own.x), glia_place_on(&frame.y, own.y));

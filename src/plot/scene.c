@@ -3,6 +3,15 @@
 #include "data/match.h"
 #include "model/predict.h"
 
+static bool has_some_target(const glia_scene *scene) {
+    for (size_t row = 0; row < scene->data.rows; row++) {
+        glia_binding_read(&scene->targets, row, scene->cells);
+        if (!isnan(scene->cells[0]))
+            return true;
+    }
+    return false;
+}
+
 static bool take_data(glia_scene *scene, const glia_model *model, const glia_data *data,
                       glia_error *error) {
     const glia_schema *schema = &scene->model.schema;
@@ -27,6 +36,7 @@ static bool take_data(glia_scene *scene, const glia_model *model, const glia_dat
         (scene->has_targets && !glia_bind(&scene->targets, &scene->arena, schema, &schema->targets,
                                           data, GLIA_NOTE_UNKNOWN, error)))
         return false;
+    scene->has_targets = scene->has_targets && has_some_target(scene);
     if (is_supervised && !scene->has_targets)
         glia_note(data->arena.context, "%s has no targets, so nothing is scored", data->name);
     if (is_supervised ? !scene->has_targets
@@ -92,6 +102,37 @@ const char *glia_target_name(glia_scene *scene, size_t column) {
 const char *glia_term_name(glia_scene *scene, glia_term term, bool is_target) {
     const char *column = (is_target ? glia_target_name : glia_input_name)(scene, term.column);
     return term.category ? glia_scene_text(scene, "%.150s = %s", column, term.category) : column;
+}
+
+const char *glia_class_name(glia_scene *scene, size_t class) {
+    const glia_column target = glia_model_target(&scene->model, scene->target);
+    const char *own = target.categories[class];
+    const size_t length = strlen(own);
+    size_t head = length;
+    size_t tail = length;
+    bool is_long = false;
+    for (size_t k = 0; k < target.category_count; k++) {
+        const char *other = target.categories[k];
+        const size_t end = strlen(other);
+        size_t same = 0;
+        while (same < head && other[same] == own[same])
+            same++;
+        head = same;
+        for (same = 0;
+             same < glia_min(tail, end) && other[end - same - 1] == own[length - same - 1];)
+            same++;
+        tail = same;
+        is_long |= glia_text_width(other) > GLIA_LONGEST_LABEL;
+    }
+    while (head > 0 && !strchr(" _-/", own[head - 1]))
+        head--;
+    while (tail > 0 && !strchr(" _-/", own[length - tail]))
+        tail--;
+    return is_long && head + tail > 0 && head + tail < length
+               ? glia_scene_text(scene, "%s%.*s%s", head ? "…" : "",
+                                 (int)glia_min(length - head - tail, 300), own + head,
+                                 tail ? "…" : "")
+               : own;
 }
 
 double glia_scene_actual(const glia_scene *scene, size_t row) {

@@ -41,6 +41,9 @@ const char *glia_input_name(glia_scene *scene, size_t column);
 const char *glia_target_name(glia_scene *scene, size_t column);
 const char *glia_term_name(glia_scene *scene, glia_term term, bool is_target);
 
+/* A label of the target, without the words that all its labels share if they are long. */
+const char *glia_class_name(glia_scene *scene, size_t class);
+
 /* The target's number or the index of its class; NaN if it is missing or unknown. */
 double glia_scene_actual(const glia_scene *scene, size_t row);
 const glia_scores *glia_scene_scores(const glia_scene *scene);

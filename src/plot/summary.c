@@ -63,31 +63,38 @@ static void put_score(glia_writer *out, const char *name, double own, double bas
 
 /* The baseline guesses the commonest class, and gives each its share as its probability. */
 static void put_class_scores(glia_writer *out, const glia_scores *scores) {
+    size_t unseen = scores->rows;
     double entropy = 0;
     double present = 0;
-    for (size_t k = 0; k < scores->class_count; k++) {
-        const double share = (double)scores->classes[k].rows / (double)scores->rows;
+    for (size_t k = 0; k <= scores->class_count; k++) {
+        const size_t rows = k < scores->class_count ? scores->classes[k].rows : unseen;
+        const double share = (double)rows / (double)scores->rows;
         entropy -= share > 0 ? share * log(share) : 0;
-        present += share > 0;
+        present += share > 0 && k < scores->class_count;
+        unseen -= k < scores->class_count ? rows : 0;
     }
     put_score(out, "Accuracy", scores->accuracy, scores->baseline);
     put_score(out, "Mean F1", scores->f1, 2 * scores->baseline / (1 + scores->baseline) / present);
     put_score(out, "Log loss", scores->log_loss, entropy);
     put_score(out, "ROC AUC", scores->roc_auc, 0.5);
+    if (unseen > 0)
+        put_score(out, "Rows of unknown classes, which count as wrong and are not drawn",
+                  (double)unseen, NAN);
 }
 
 static void put_number_scores(glia_scene *scene, const glia_scores *scores) {
     double mean = 0;
+    double known = 0;
     double squares = 0;
     double sizes = 0;
-    for (size_t pass = 0; pass < 2; pass++) {
-        for (size_t row = 0; row < scene->data.rows; row++) {
-            const double actual = glia_scene_actual(scene, row);
-            const double offset = isnan(actual) ? 0 : pass ? actual - mean : actual;
-            mean += pass ? 0 : offset / (double)scores->rows;
-            squares += pass ? offset * offset / (double)scores->rows : 0;
-            sizes += pass ? fabs(offset) / (double)scores->rows : 0;
-        }
+    for (size_t row = 0; row < scene->data.rows; row++) {
+        const double actual = glia_scene_actual(scene, row);
+        mean += isnan(actual) ? 0 : (actual - mean) / ++known;
+    }
+    for (size_t row = 0; row < scene->data.rows; row++) {
+        const double offset = fabs(glia_scene_actual(scene, row) - mean);
+        squares += isnan(offset) ? 0 : offset * offset / known;
+        sizes += isnan(offset) ? 0 : offset / known;
     }
     put_score(&scene->out, "R²", scores->r2, 0);
     put_score(&scene->out, "RMSE", scores->rmse, sqrt(squares));

@@ -110,14 +110,18 @@ TEST(a_network_of_logic_opens_whole) {
 
 /* The answers are those of the libraries that made them. */
 TEST(imported_models_open_whole) {
-    const char *const names[] = {"fann-scaled.net", "libsvm-epsilon.model",
-                                 "keras-smooth.onnx"};
+    const char *const names[] = {"fann-scaled.net", "keras-smooth.onnx", "libsvm-epsilon.model"};
     for (size_t i = 0; i < COUNT(names); i++) {
         const char *source = text_of(TESTS_FOLDER "/exchange/fixtures/%s", names[i]);
         const char *name = text_of("%.*s", (int)strcspn(names[i], "-"), names[i]);
         if (is_wanted(name))
             save(name, keep_model(glia_model_import(context, source, NULL, &error)));
-        assert_answers(open_whole(name), source);
+        const answers own = answers_of(source);
+        const glia_predictions *found =
+            predict(open_whole(name), sparse_copy(own.x, NULL, own.rows, own.inputs, 0));
+        for (size_t k = 0; k < own.rows * own.outputs; k++)
+            assert_near(found->probabilities ? found->probabilities[k] : found->values[k], own.y[k],
+                        1e-4);
     }
 }
 

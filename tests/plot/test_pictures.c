@@ -197,6 +197,52 @@ TEST(the_regions_fill_the_frame_and_centres_are_marked) {
     assert_near(area / (380 * 380), 1, 0.002);
 }
 
+TEST(boundaries_are_straight_far_from_the_origin_and_between_voting_classes) {
+    double x[60][2];
+    double y[60];
+    for (size_t row = 0; row < 60; row++) {
+        const double centre = (double)(row % 3);
+        x[row][0] = 1.7e9 + centre + uniform(0, 0.3);
+        x[row][1] = centre + uniform(0, 0.3);
+        y[row] = centre;
+    }
+    const glia_data *data = doubles(x[0], y, 60, 2, 1);
+    const glia_model *model = fit(glia_fit_svm, data, "kernel=linear");
+    draw(model, data, GLIA_PICTURE_REGIONS);
+    const points edge = path_of("boundary", 1);
+    const float *decisions =
+        keep_predictions(glia_model_predict_decisions(
+                             model, doubles(edge.at[0], NULL, edge.count, 2, 0), &error))
+            ->decisions;
+    assert_true(edge.count > 100);
+    for (const float *own = decisions; own < decisions + 3 * edge.count; own += 3)
+        assert_true(fminf(fabsf(own[0]), fminf(fabsf(own[1]), fabsf(own[2]))) < 0.01);
+}
+
+TEST(a_sample_keeps_the_outlier_and_the_rare_class) {
+    enum { ROWS = 120000 };
+    float *x = random_floats(2 * (size_t)ROWS, 0, 1);
+    float *y = zeroed(ROWS, sizeof *y);
+    y[77777] = 9000;
+    const glia_data *data = wrap(x, y, ROWS, 2, 1);
+    draw(fit(glia_fit_linear, data, ""), data, GLIA_PICTURE_RESIDUALS);
+    assert_near(value_at(axis_of(true), NUMBER("%s", "//circle[@cy < 100]/@cy")), 9000, 30);
+    report(fit(glia_fit_logistic, data, "solver=sgd epochs=1"), data);
+    assert_int_equal(count_of("//g[@class='rows']/path[@fill='#e69f00']"), 1);
+    assert_contains(TEXT("%s", "(//path[@class='line'])[1]/@d"), "L");
+}
+
+TEST(long_labels_keep_what_tells_them_apart_and_unknown_ones_are_counted) {
+    const char *text = "x,y\n";
+    for (int i = 0; i < 9; i++)
+        text =
+            text_of("%s%d,the very long name of class %d in this set of classes\n", text, i, i / 3);
+    const glia_model *model = fit(glia_fit_logistic, csv(text), "");
+    report(model, csv(text_of("%s1,new\n", text)));
+    assert_int_equal(count_of("//text[.='…2…']"), 3);
+    assert_true(NUMBER("%s", "//tr[contains(th, 'unknown')]/td") == 1);
+}
+
 TEST(a_regression_shows_its_rows_residuals_and_important_columns) {
     const glia_data *data = csv("a,b,y\n1,5,12\n2,3,19\n3,9,33\n4,1,38\n5,2,52\n");
     const glia_model *model = fit(glia_fit_linear, data, "");
@@ -324,6 +370,9 @@ TEST(many_rows_classes_or_units_make_a_small_page) {
     data = blobs(context, 300, 60, 50, 1);
     report(fit(glia_fit_som, data, "grid=120x100 topology=hexagonal epochs=1"), data);
     assert_true(page_size < 2000000);
+    data = blobs(context, 3000, 2, 28, 50);
+    report(fit(glia_fit_som, data, "grid=100x100 topology=hexagonal epochs=2"), data);
+    assert_true(page_size < 2000000);
 }
 
 RUN_TESTS(CASE(the_loss_is_drawn_for_training_and_validation_and_for_a_trial),
@@ -331,6 +380,9 @@ RUN_TESTS(CASE(the_loss_is_drawn_for_training_and_validation_and_for_a_trial),
           CASE(the_confusion_matrix_has_the_counts_and_the_roc_curve_its_area),
           CASE(an_svms_boundary_margins_and_vectors_lie_where_its_decisions_say),
           CASE(the_regions_fill_the_frame_and_centres_are_marked),
+          CASE(boundaries_are_straight_far_from_the_origin_and_between_voting_classes),
+          CASE(a_sample_keeps_the_outlier_and_the_rare_class),
+          CASE(long_labels_keep_what_tells_them_apart_and_unknown_ones_are_counted),
           CASE(a_regression_shows_its_rows_residuals_and_important_columns),
           CASE(weights_show_by_sign_and_size_in_a_diagram_and_in_filters),
           CASE(a_maps_units_lie_on_its_own_grid),
