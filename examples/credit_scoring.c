@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
     glia_error error;
     glia_data *data =
         glia_data_read(NULL, argc > 1 ? argv[1] : "examples/data/loans.csv", NULL, &error);
-    glia_validation *tested =
+    glia_cv_results *tested =
         data ? glia_cross_validate(glia_fit_mlp, data, &options, NULL, &error) : NULL;
     if (tested)
         printf("ROC AUC on unseen applicants: %.2f\n", tested->candidates->mean.roc_auc);
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     glia_model_free(model);
-    glia_validation_free(tested);
+    glia_cv_results_free(tested);
     glia_data_free(data);
     return ok ? 0 : 1;
 }

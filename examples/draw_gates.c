@@ -10,7 +10,7 @@ static bool draw(const char *gate, const float targets[4], bool has_hidden_layer
     const char *kind = has_hidden_layer ? "network" : "perceptron";
     glia_options options = glia_options_default();
     options.layers = has_hidden_layer ? "4:tanh" : NULL;
-    options.optimizer = has_hidden_layer ? GLIA_LBFGS : GLIA_OPTIMIZER_AUTO;
+    options.optimizer = has_hidden_layer ? GLIA_OPTIMIZER_LBFGS : GLIA_OPTIMIZER_AUTO;
 
     char title[64];
     char path[64];
@@ -20,10 +20,10 @@ static bool draw(const char *gate, const float targets[4], bool has_hidden_layer
     glia_model *model =
         data ? (has_hidden_layer ? glia_fit_mlp : glia_fit_perceptron)(data, &options, error)
              : NULL;
-    bool ok = model && glia_plot_model(model, data, GLIA_PICTURE_REGIONS, title, path, error) &&
+    bool ok = model && glia_plot_model(model, data, GLIA_PICTURE_REGIONS, path, title, error) &&
               puts(path) >= 0;
     snprintf(path, sizeof path, "%s-%s-weights.svg", gate, kind);
-    ok = ok && glia_plot_model(model, NULL, GLIA_PICTURE_NETWORK, title, path, error) &&
+    ok = ok && glia_plot_model(model, NULL, GLIA_PICTURE_NETWORK, path, title, error) &&
          puts(path) >= 0;
     glia_model_free(model);
     glia_data_free(data);

@@ -13,7 +13,7 @@ static glia_data *make_rates(glia_error *error) {
         state = state * 6364136223846793005U + 1442695040888963407U;
         rates[day] = rates[day - 1] * (1 + 0.02 * ((double)(state >> 11) * 0x1p-53 - 0.5));
     }
-    const glia_array column = {.values = rates, .type = GLIA_DOUBLE, .columns = 1};
+    const glia_array column = {.values = rates, .type = GLIA_TYPE_DOUBLE, .columns = 1};
     return glia_data_from_arrays(NULL, &column, 1, DAYS, error);
 }
 
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
 
     glia_error error;
     glia_data *data = argc > 1 ? glia_data_read(NULL, argv[1], NULL, &error) : make_rates(&error);
-    glia_forecast *found = data ? glia_forecast_series(data, &how, &error) : NULL;
+    glia_forecast *found = data ? glia_forecast_series(NULL, data, NULL, &how, &error) : NULL;
     glia_data_free(data);
     if (!found) {
         fprintf(stderr, "%s\n", error.message);

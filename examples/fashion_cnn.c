@@ -33,10 +33,10 @@ static glia_data *make_set(size_t set, glia_error *error) {
     }
     const glia_array arrays[] = {
         {.values = pixels[set],
-         .type = GLIA_UINT8,
+         .type = GLIA_TYPE_UINT8,
          .columns = (size_t)SIDE * SIDE,
          .shape = {2, {SIDE, SIDE}}},
-        {.values = labels[set], .type = GLIA_UINT8, .columns = 1, .is_target = true}};
+        {.values = labels[set], .type = GLIA_TYPE_UINT8, .columns = 1, .is_target = true}};
     return glia_data_from_arrays(NULL, arrays, 2, MADE_UP, error);
 }
 

@@ -34,7 +34,7 @@ int main(void) {
         }
     }
     glia_options options = glia_options_default();
-    options.task = GLIA_RECONSTRUCTION;
+    options.task = GLIA_TASK_RECONSTRUCTION;
 
     glia_error error;
     glia_data *data =

@@ -20,8 +20,8 @@ static glia_data *make_customers(glia_error *error) {
     }
     numbers[5][0] = NAN;
     const glia_array columns[] = {
-        {.values = numbers, .type = GLIA_DOUBLE, .columns = NUMBERS, .names = names},
-        {.values = channels, .type = GLIA_TEXT, .columns = 1, .names = names + NUMBERS}};
+        {.values = numbers, .type = GLIA_TYPE_DOUBLE, .columns = NUMBERS, .names = names},
+        {.values = channels, .type = GLIA_TYPE_TEXT, .columns = 1, .names = names + NUMBERS}};
     return glia_data_from_arrays(NULL, columns, 2, CUSTOMERS, error);
 }
 
@@ -41,7 +41,7 @@ static void describe(const glia_map *map, size_t segment) {
 int main(int argc, char **argv) {
     glia_options options = glia_options_default();
     options.clusters = argc > 2 ? strtoul(argv[2], NULL, 10) : KINDS;
-    options.topology = GLIA_HEXAGONAL;
+    options.topology = GLIA_TOPOLOGY_HEXAGONAL;
 
     glia_error error;
     glia_data *data =

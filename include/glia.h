@@ -8,7 +8,8 @@
  * These rules hold for every call unless its comment says otherwise:
  *   - A call that can fail returns NULL or false and describes the cause in `error`, which may
  *     be NULL. The library never prints or exits.
- *   - `context` and `options` may be NULL for the defaults. No other pointer may be.
+ *   - Arguments come in the order: context or object, inputs, path, options, outputs, error.
+ *   - `context`, `options` and `how` may be NULL for the defaults. No other pointer may be.
  *   - The caller owns each non-const pointer that a call returns, and hands it to the matching
  *     glia_*_free, which accepts NULL. A const pointer lives as long as the object it came from.
  *   - Any number of threads may use an object through const pointers at once.
@@ -71,7 +72,7 @@ typedef struct glia_allocator {
 } glia_allocator;
 
 typedef struct glia_context_options {
-    uint32_t initialised; /* Set by glia_context_options_default. */
+    uint32_t initialized; /* Set by glia_context_options_default. */
     size_t threads;       /* Default: the cores that the process may use. */
     glia_allocator allocator;
     /* Hears what is worth knowing but no failure, on the thread that made the call. */
@@ -99,11 +100,11 @@ glia_data *glia_data_wrap(glia_context *context, const float *inputs, const floa
                           size_t rows, size_t input_count, size_t target_count, glia_error *error);
 
 typedef enum glia_type {
-    GLIA_FLOAT,  /* float, borrowed */
-    GLIA_DOUBLE, /* double, borrowed */
-    GLIA_UINT8,  /* uint8_t, borrowed */
-    GLIA_INT32,  /* int32_t, copied */
-    GLIA_TEXT    /* const char *, copied; NULL or "" is missing */
+    GLIA_TYPE_FLOAT,  /* float, borrowed */
+    GLIA_TYPE_DOUBLE, /* double, borrowed */
+    GLIA_TYPE_UINT8,  /* uint8_t, borrowed */
+    GLIA_TYPE_INT32,  /* int32_t, copied */
+    GLIA_TYPE_TEXT    /* const char *, copied; NULL or "" is missing */
 } glia_type;
 
 #define GLIA_MAX_RANK 3
@@ -138,8 +139,8 @@ typedef enum glia_switch { GLIA_SWITCH_AUTO, GLIA_NO, GLIA_YES } glia_switch;
 
 typedef enum glia_first_index {
     GLIA_FIRST_INDEX_AUTO, /* As in the training data; or else 1, unless the file has an index 0. */
-    GLIA_FROM_ZERO,
-    GLIA_FROM_ONE
+    GLIA_FIRST_INDEX_ZERO,
+    GLIA_FIRST_INDEX_ONE
 } glia_first_index;
 
 typedef enum glia_decimal {
@@ -147,10 +148,14 @@ typedef enum glia_decimal {
     GLIA_DECIMAL_POINT,
     GLIA_DECIMAL_COMMA
 } glia_decimal;
-typedef enum glia_date_order { GLIA_DATES_AUTO, GLIA_DAY_FIRST, GLIA_MONTH_FIRST } glia_date_order;
+typedef enum glia_dates {
+    GLIA_DATES_AUTO,
+    GLIA_DATES_DAY_FIRST,
+    GLIA_DATES_MONTH_FIRST
+} glia_dates;
 
 typedef struct glia_read_options {
-    uint32_t initialised;         /* Set by glia_read_options_default. */
+    uint32_t initialized;         /* Set by glia_read_options_default. */
     const char *labels;           /* A second file, which holds the targets. */
     const char *encoding;         /* CSV and ARFF: an iconv name. Default UTF-8. */
     glia_switch header;           /* CSV: whether the first line names the columns. */
@@ -158,12 +163,12 @@ typedef struct glia_read_options {
     const char *missing;          /* Further spellings of a missing cell, "-,-999". */
     const glia_schema *schema;    /* Read for this model: with its columns' types and spellings. */
     glia_first_index first_index; /* LIBSVM: the index of the first column. */
-    const char *keep;             /* Columns whose text is kept for glia_predictions_save_with. */
+    const char *keep;             /* Columns whose text is kept for glia_predictions_save. */
 
     /* CSV: each overrides what the file is judged to have. */
     const char *separator; /* One sign, "tab" or "space". */
     glia_decimal decimal;
-    glia_date_order dates;
+    glia_dates dates;
     size_t title_lines, unit_lines, footer_lines; /* Above the header, below it, and at the end. */
 } glia_read_options;
 
@@ -185,7 +190,7 @@ typedef struct glia_data_info {
     size_t nonzeros;       /* The stored cells of sparse inputs; GLIA_AUTO for others. */
     char separator;        /* Of a CSV file; else 0. */
     glia_decimal decimal;  /* These are AUTO where the file does not show them. */
-    glia_date_order dates;
+    glia_dates dates;
     bool has_weights; /* ARFF's, which a fit uses unless the options give others. */
 } glia_data_info;
 
@@ -225,11 +230,13 @@ glia_column_summary glia_data_column(const glia_data *data, size_t index);
 
 typedef enum glia_task {
     GLIA_TASK_AUTO,
-    GLIA_CLASSIFICATION,
-    GLIA_REGRESSION,
-    GLIA_RECONSTRUCTION, /* The targets are the inputs themselves, numbers and text alike. */
-    GLIA_CLUSTERING, /* There is no target. A row's prediction is its cluster, or else its unit. */
-    GLIA_ONE_CLASS /* Nor here. It is 1 for a row like the training rows, and -1 for an outlier. */
+    GLIA_TASK_CLASSIFICATION,
+    GLIA_TASK_REGRESSION,
+    GLIA_TASK_RECONSTRUCTION, /* The targets are the inputs themselves, numbers and text alike. */
+    GLIA_TASK_CLUSTERING,     /* There is no target. A row's prediction is its cluster, or else its
+                                 unit. */
+    GLIA_TASK_ONE_CLASS       /* Nor here. It is 1 for a row like the training rows, and -1 for an
+                                 outlier. */
 } glia_task;
 
 typedef enum glia_scale {
@@ -241,15 +248,16 @@ typedef enum glia_scale {
 
 typedef enum glia_activation {
     GLIA_ACTIVATION_AUTO,
-    GLIA_IDENTITY,
-    GLIA_SIGMOID,
-    GLIA_TANH,
-    GLIA_RELU,
-    GLIA_LEAKY_RELU,
-    GLIA_BIPOLAR_STEP, /* +1 above zero, else -1. Both steps pass errors back unchanged. */
-    GLIA_BINARY_STEP,  /* 1 above zero, else 0. */
-    GLIA_MAXOUT,
-    GLIA_SOFTMAX
+    GLIA_ACTIVATION_IDENTITY,
+    GLIA_ACTIVATION_SIGMOID,
+    GLIA_ACTIVATION_TANH,
+    GLIA_ACTIVATION_RELU,
+    GLIA_ACTIVATION_LEAKY_RELU,
+    GLIA_ACTIVATION_BIPOLAR_STEP, /* +1 above zero, else -1. Both steps pass errors back unchanged.
+                                   */
+    GLIA_ACTIVATION_BINARY_STEP,  /* 1 above zero, else 0. */
+    GLIA_ACTIVATION_MAXOUT,
+    GLIA_ACTIVATION_SOFTMAX
 } glia_activation;
 
 /* Each loss is summed over the outputs and averaged over the rows. y is the target, o the output,
@@ -281,14 +289,14 @@ typedef enum glia_init {
 
 typedef enum glia_optimizer {
     GLIA_OPTIMIZER_AUTO,
-    GLIA_SGD,
-    GLIA_MOMENTUM,
-    GLIA_ADAM,
-    GLIA_ADAMW,
-    GLIA_NESTEROV,
-    GLIA_RMSPROP,
-    GLIA_RPROP, /* iRPROP-. This and L-BFGS take all the rows in each step. */
-    GLIA_LBFGS
+    GLIA_OPTIMIZER_SGD,
+    GLIA_OPTIMIZER_MOMENTUM,
+    GLIA_OPTIMIZER_ADAM,
+    GLIA_OPTIMIZER_ADAMW,
+    GLIA_OPTIMIZER_NESTEROV,
+    GLIA_OPTIMIZER_RMSPROP,
+    GLIA_OPTIMIZER_RPROP, /* iRPROP-. This and L-BFGS take all the rows in each step. */
+    GLIA_OPTIMIZER_LBFGS
 } glia_optimizer;
 
 typedef enum glia_solver {
@@ -326,7 +334,11 @@ typedef enum glia_flip {
 } glia_flip;
 
 typedef enum glia_widths { GLIA_WIDTHS_AUTO, GLIA_WIDTHS_SHARED, GLIA_WIDTHS_PER_UNIT } glia_widths;
-typedef enum glia_topology { GLIA_TOPOLOGY_AUTO, GLIA_RECTANGULAR, GLIA_HEXAGONAL } glia_topology;
+typedef enum glia_topology {
+    GLIA_TOPOLOGY_AUTO,
+    GLIA_TOPOLOGY_RECTANGULAR,
+    GLIA_TOPOLOGY_HEXAGONAL
+} glia_topology;
 
 typedef enum glia_neighborhood {
     GLIA_NEIGHBORHOOD_AUTO,
@@ -361,8 +373,7 @@ typedef enum glia_schedule {
     GLIA_SCHEDULE_ONE_CYCLE
 } glia_schedule;
 
-#define GLIA_FULL_BATCH (SIZE_MAX - 1)
-#define GLIA_ALL_ROWS GLIA_FULL_BATCH
+#define GLIA_ALL_ROWS (SIZE_MAX - 1)
 
 typedef struct glia_progress {
     size_t epoch;           /* The one under way or just finished, from 1. */
@@ -378,7 +389,7 @@ typedef struct glia_progress {
  * does not apply to the call is an error. docs/training.md gives the defaults. Pointers are
  * borrowed for the length of the call. */
 typedef struct glia_options {
-    uint32_t initialised;
+    uint32_t initialized;
 
     /* Makes the defaults those of a calculation on paper: no scaling, shuffling, decay or schedule,
      * one row at a time, and sigmoid units on the squared error. See docs/models.md. */
@@ -445,7 +456,7 @@ typedef struct glia_options {
     glia_schedule schedule;
     size_t step_epochs; /* The step schedule multiplies the rate by step_factor this often. */
     double step_factor;
-    size_t batch; /* 1 is online learning; see also GLIA_FULL_BATCH. */
+    size_t batch; /* 1 is online learning; see also GLIA_ALL_ROWS. */
     glia_switch shuffle;
 
     size_t epochs;     /* Set alone, runs exactly this many on all rows. */
@@ -481,7 +492,7 @@ typedef struct glia_option_info {
 } glia_option_info;
 
 /* Lists the options that glia_options_set knows. NULL past the last. */
-const glia_option_info *glia_option_describe(size_t index);
+const glia_option_info *glia_options_describe(size_t index);
 
 /* ---- Level 1: fit, predict, evaluate, save -------------------------------------------------- */
 
@@ -509,8 +520,8 @@ glia_model *glia_fit_perceptron(const glia_data *data, const glia_options *optio
 /* ADALINE, by Widrow and Hoff's rule: w += rate (y - s) x. */
 glia_model *glia_fit_adaline(const glia_data *data, const glia_options *options, glia_error *error);
 
-/* Hebb's rule: w += rate y x. With the task GLIA_RECONSTRUCTION it stores the rows, which hold two
- * different numbers, and predicts the stored row that a noisy or incomplete one resembles. */
+/* Hebb's rule: w += rate y x. With the task GLIA_TASK_RECONSTRUCTION it stores the rows, which hold
+ * two different numbers, and predicts the stored row that a noisy or incomplete one resembles. */
 glia_model *glia_fit_hebb(const glia_data *data, const glia_options *options, glia_error *error);
 
 /* Linear regression, by default by least squares. */
@@ -533,8 +544,8 @@ glia_model *glia_fit_rbf(const glia_data *data, const glia_options *options, gli
  * were given apart; those then label its units. */
 glia_model *glia_fit_som(const glia_data *data, const glia_options *options, glia_error *error);
 
-/* A support vector machine, for classes, numbers or GLIA_ONE_CLASS. Whether the solver converged
- * is in glia_model_info's `stop`, and what it found in `support`. */
+/* A support vector machine, for classes, numbers or GLIA_TASK_ONE_CLASS. Whether the solver
+ * converged is in glia_model_info's `stop`, and what it found in `support`. */
 glia_model *glia_fit_svm(const glia_data *data, const glia_options *options, glia_error *error);
 
 /* The halves of an autoencoder, as models of their own: from the columns to the code, and from the
@@ -581,12 +592,10 @@ glia_predictions *glia_model_predict_probabilities(const glia_model *model, cons
 glia_predictions *glia_model_predict_decisions(const glia_model *model, const glia_data *data,
                                                glia_error *error);
 
-/* Writes CSV with a header, atomically. */
-bool glia_predictions_save(const glia_predictions *predictions, const char *path,
-                           glia_error *error);
-/* The same, after the columns that `data`, which they were made from, was read to `keep`. */
-bool glia_predictions_save_with(const glia_predictions *predictions, const glia_data *data,
-                                const char *path, glia_error *error);
+/* Writes CSV with a header, atomically. `data`, which may be NULL, is what they were made from; the
+ * columns that it was read to `keep` come first. */
+bool glia_predictions_save(const glia_predictions *predictions, const glia_data *data,
+                           const char *path, glia_error *error);
 void glia_predictions_free(glia_predictions *predictions);
 
 typedef struct glia_class_scores {
@@ -639,7 +648,7 @@ bool glia_model_export(const glia_model *model, const char *path, const char *pr
 
 /* What a file of ONNX, FANN or LIBSVM does not say. */
 typedef struct glia_import_options {
-    uint32_t initialised; /* Set by glia_import_options_default. */
+    uint32_t initialized; /* Set by glia_import_options_default. */
     const char *inputs;   /* Their names in order, "age,income". Default: they go by position. */
     double divide_by;     /* Each input is first divided by this, as pixels are by 255. */
     glia_task task;       /* ONNX: classes if it ends in a softmax or has labels; else numbers. */
@@ -653,7 +662,7 @@ glia_model *glia_model_import(glia_context *context, const char *path,
                               const glia_import_options *options, glia_error *error);
 
 /* Whether a regular file starts as one of those does. */
-bool glia_is_model_file(const char *path);
+bool glia_file_is_model(const char *path);
 
 /* ---- Looking into a model ------------------------------------------------------------------- */
 
@@ -669,7 +678,7 @@ typedef enum glia_stop {
 } glia_stop;
 
 /* The reason in words. The text is static. */
-const char *glia_stop_describe(glia_stop stop);
+const char *glia_stop_spell(glia_stop stop);
 
 typedef struct glia_epoch {
     double loss;            /* In encoded units, as the rows were met during the epoch. */
@@ -852,7 +861,7 @@ typedef enum glia_split {
 } glia_split;
 
 typedef struct glia_cv_options {
-    uint32_t initialised; /* Set by glia_cv_options_default. */
+    uint32_t initialized; /* Set by glia_cv_options_default. */
     size_t folds;         /* Default 5. */
     double holdout;       /* Or one fold, which tests on this fraction. */
     glia_split split;
@@ -872,28 +881,26 @@ typedef struct glia_candidate {
     const glia_scores *folds;
 } glia_candidate;
 
-typedef struct glia_validation {
+typedef struct glia_cv_results {
     const char *score;
     size_t folds, candidate_count, best;
     const glia_candidate *candidates;
-} glia_validation;
+} glia_cv_results;
 
 /* Fits each fold from the raw rows, several at once. `options->seed` also deals the folds. */
-glia_validation *glia_cross_validate(glia_fitter *fit, const glia_data *data,
+glia_cv_results *glia_cross_validate(glia_fitter *fit, const glia_data *data,
                                      const glia_options *options, const glia_cv_options *how,
                                      glia_error *error);
-void glia_validation_free(glia_validation *validation);
+void glia_cv_results_free(glia_cv_results *results);
 
 typedef struct glia_forecast_options {
-    uint32_t initialised; /* Set by glia_forecast_options_default. */
+    uint32_t initialized; /* Set by glia_forecast_options_default. */
     const char *target;   /* The series. Default: the only column of numbers. */
     const char *time;     /* As in glia_cv_options. */
     size_t window;        /* The past values that a prediction sees. */
     size_t horizon;       /* The values to predict; default 1. */
     bool direction;       /* Predict only whether the last of them is higher than now. */
     double holdout;       /* The share at the end that is backtested; default 0.2. */
-    glia_fitter *fit;     /* Default: a linear model, or an MLP if that is clearly better. */
-    const glia_options *training; /* Or NULL. Without `fit` they ask for an MLP. */
 } glia_forecast_options;
 
 glia_forecast_options glia_forecast_options_default(void);
@@ -917,7 +924,9 @@ typedef struct glia_forecast {
     bool beats_naive;                        /* By more than chance. */
 } glia_forecast;
 
-glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *how,
+/* `fit` may be NULL for a linear model, or an MLP if that is clearly better or `options` ask. */
+glia_forecast *glia_forecast_series(glia_fitter *fit, const glia_data *data,
+                                    const glia_options *options, const glia_forecast_options *how,
                                     glia_error *error);
 void glia_forecast_free(glia_forecast *forecast);
 
@@ -943,10 +952,10 @@ typedef enum glia_picture {
 /* Each writes one self-contained file, atomically: an HTML page for a report, and else SVG. `data`
  * may be NULL for what needs none, and any title or name for the usual one. */
 bool glia_plot_model(const glia_model *model, const glia_data *data, glia_picture picture,
-                     const char *title, const char *path, glia_error *error);
-bool glia_plot_report(const glia_model *model, const glia_data *data, const char *title,
-                      const char *path, glia_error *error);
-bool glia_plot_forecast(const glia_forecast *forecast, const char *name, const char *path,
+                     const char *path, const char *title, glia_error *error);
+bool glia_plot_report(const glia_model *model, const glia_data *data, const char *path,
+                      const char *title, glia_error *error);
+bool glia_plot_forecast(const glia_forecast *forecast, const char *path, const char *name,
                         glia_error *error);
 
 typedef struct glia_chart {

@@ -6,7 +6,7 @@ endif()
 
 add_library(glia STATIC
   base/context.c base/cores.c base/dictionary.c base/error.c base/memory.c base/names.c
-  base/number.c base/pool.c base/quiet.c base/sink.c base/source.c base/text.c
+  base/number.c base/pool.c base/quiet.c base/sink.c base/source.c base/system.c base/text.c
   simd/dispatch.c
   tensor/cholesky.c tensor/convolution.c tensor/csr.c tensor/distance.c tensor/engine.c
   tensor/gram.c tensor/images.c tensor/kernel_rows.c tensor/matrix.c tensor/product.c
@@ -54,6 +54,16 @@ set_target_properties(glia PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 target_include_directories(glia INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(glia PRIVATE ZLIB::ZLIB Threads::Threads m)
 
+set(more_libraries "")
+find_package(Iconv QUIET)
+if(NOT Iconv_FOUND)
+  target_compile_definitions(glia PRIVATE GLIA_NO_ICONV)
+elseif(NOT Iconv_IS_BUILT_IN)
+  target_include_directories(glia PRIVATE ${Iconv_INCLUDE_DIRS})
+  target_link_libraries(glia PRIVATE ${Iconv_LIBRARIES})
+  set(more_libraries " -liconv")
+endif()
+
 if(GLIA_UTF8PROC AND NOT CMAKE_CROSSCOMPILING)
   find_path(GLIA_UTF8PROC_HEADERS utf8proc.h)
   find_library(GLIA_UTF8PROC_LIBRARY utf8proc)
@@ -63,7 +73,7 @@ if(GLIA_UTF8PROC AND GLIA_UTF8PROC_HEADERS AND GLIA_UTF8PROC_LIBRARY)
   target_include_directories(glia PRIVATE ${GLIA_UTF8PROC_HEADERS})
   target_link_libraries(glia PRIVATE ${GLIA_UTF8PROC_LIBRARY})
   set(glia_unicode ${GLIA_UTF8PROC_LIBRARY} PARENT_SCOPE)
-  set(more_libraries " -lutf8proc")
+  string(APPEND more_libraries " -lutf8proc")
 else()
   set(glia_unicode "not used, so names match in any case only in ASCII (libutf8proc-dev)"
       PARENT_SCOPE)
@@ -78,11 +88,6 @@ else()
 endif()
 set(glia_more_libraries "${more_libraries}" PARENT_SCOPE)
 
-# The compiler is asked, as simd/dispatch.c asks it, so that the two cannot disagree.
-include(CheckSymbolExists)
-set(CMAKE_REQUIRED_QUIET ON)
-check_symbol_exists(__x86_64__ "" GLIA_X86_64)
-check_symbol_exists(__aarch64__ "" GLIA_AARCH64)
 if(GLIA_X86_64)
   set(tables avx512 avx2 baseline)
   glia_add_kernels(avx512 16 -mavx512f -mfma -mbmi -mpopcnt -mprefer-vector-width=512)

@@ -21,11 +21,11 @@ const glia_allocator *glia_context_allocator(const glia_context *context) {
 }
 
 glia_context_options glia_context_options_default(void) {
-    return (glia_context_options){.initialised = GLIA_INITIALISED, .threads = GLIA_AUTO};
+    return (glia_context_options){.initialized = GLIA_INITIALIZED, .threads = GLIA_AUTO};
 }
 
 static bool check_options(const glia_context_options *options, glia_error *error) {
-    if (!glia_check_initialised(options->initialised, "glia_context_options_default", error))
+    if (!glia_check_initialized(options->initialized, "glia_context_options_default", error))
         return false;
     if (options->threads != GLIA_AUTO &&
         (options->threads < 1 || options->threads > GLIA_MAX_THREADS))

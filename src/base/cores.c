@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +27,11 @@ static long allowed_cores(void) {
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return CPU_COUNT(&allowed);
 #endif
+#ifdef _WIN32
+    return pthread_num_processors_np();
+#else
     return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
 }
 
 size_t glia_usable_cores(void) {

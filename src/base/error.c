@@ -52,8 +52,8 @@ void glia_note(const glia_context *context, const char *format, ...) {
     context->options.note(context->options.note_user, message);
 }
 
-bool glia_check_initialised(uint32_t mark, const char *initialiser, glia_error *error) {
-    return mark == GLIA_INITIALISED ||
+bool glia_check_initialized(uint32_t mark, const char *initialiser, glia_error *error) {
+    return mark == GLIA_INITIALIZED ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                      "the options were not initialised; start from %s()", initialiser);
 }

@@ -6,7 +6,11 @@
 
 #include <stdarg.h>
 
+#ifdef __MINGW32__
+#define GLIA_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define GLIA_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 
 /* Fills a buffer the size of an error's message. */
 void glia_format_message(char *message, const char *format, va_list arguments) GLIA_PRINTF(2, 0);
@@ -20,6 +24,11 @@ void glia_set_error(glia_error *error, glia_status code, const char *format, ...
 #define GLIA_GIVEN(pointer, error)                                                                 \
     ((pointer) != NULL || GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "`%s` is NULL", #pointer))
 
+/* After a trial that may fail for other reasons: passes a lack of memory on, and nothing else. */
+static inline bool glia_had_memory(const glia_error *trial, glia_error *error) {
+    return trial->code != GLIA_ERROR_MEMORY || GLIA_FAIL(error, trial->code, "%s", trial->message);
+}
+
 /* Puts "PLACE: " before the message of an error that is already set. */
 void glia_error_locate(glia_error *error, const char *format, ...) GLIA_PRINTF(2, 3);
 
@@ -32,9 +41,9 @@ static inline const char *glia_plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* What each options struct's initialiser leaves in `initialised`. */
-enum { GLIA_INITIALISED = 0x676c6961 };
+/* What each options struct's initialiser leaves in `initialized`. */
+enum { GLIA_INITIALIZED = 0x676c6961 };
 
-bool glia_check_initialised(uint32_t mark, const char *initialiser, glia_error *error);
+bool glia_check_initialized(uint32_t mark, const char *initialiser, glia_error *error);
 
 #endif

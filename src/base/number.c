@@ -1,15 +1,13 @@
 #include "base/number.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 
 #include <float.h>
-#include <locale.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 /* Any double printed in full with "%f" is shorter. */
 enum { LONGEST_NUMBER = 400 };
@@ -45,7 +43,7 @@ static bool scan_decimal(const char *at, const char *end, decimal *number) {
     if (at < end && *at == '.') {
         const char *fraction = at + 1;
         at = scan_digits(fraction, end, number);
-        number->exponent = fraction - at;
+        number->exponent = (long)(fraction - at);
     }
     if (number->digit_count == 0 || at == end || (*at != 'e' && *at != 'E'))
         return number->digit_count > 0 && at == end;
@@ -77,16 +75,14 @@ static bool convert_exactly(decimal number, double *value) {
     return LDBL_MANT_DIG >= 64 && (mirrored == wide || (long double)(double)mirrored != mirrored);
 }
 
-static bool convert_in_c_locale(glia_span text, double *value) {
+static double convert_in_c_locale(glia_span text) {
     char copy[LONGEST_NUMBER + 1];
     memcpy(copy, text.start, text.length);
     copy[text.length] = '\0';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
-    *value = strtod_l(copy, NULL, plain);
-    freelocale(plain);
-    return true;
+    void *callers = glia_plain_numbers_begin();
+    const double value = strtod(copy, NULL);
+    glia_plain_numbers_end(callers);
+    return value;
 }
 
 bool glia_parse_number(glia_span text, double *value) {
@@ -100,8 +96,8 @@ bool glia_parse_number(glia_span text, double *value) {
     if (body.length > LONGEST_NUMBER)
         return false;
     if (scan_decimal(start, end, &number)) {
-        if (!convert_exactly(number, value) && !convert_in_c_locale(body, value))
-            return false;
+        if (!convert_exactly(number, value))
+            *value = convert_in_c_locale(body);
     } else if (glia_span_is_any_case(body, "inf") || glia_span_is_any_case(body, "infinity")) {
         *value = HUGE_VAL;
     } else {
@@ -186,13 +182,9 @@ glia_number_text glia_format_float(float value) {
 }
 
 void glia_vformat(char *out, size_t size, const char *format, va_list arguments) {
-    /* uselocale acts on this thread alone, and a null locale only asks for the present one. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t callers = uselocale(plain);
+    void *callers = glia_plain_numbers_begin();
     (void)vsnprintf(out, size, format, arguments);
-    uselocale(callers);
-    if (plain)
-        freelocale(plain);
+    glia_plain_numbers_end(callers);
 }
 
 void glia_format(char *out, size_t size, const char *format, ...) {

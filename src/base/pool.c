@@ -102,20 +102,28 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Workers block every signal, so that the host program's handlers run on its own threads. */
-static void start_workers(glia_pool *pool) {
-    sigset_t all;
-    sigset_t callers;
+static void create_threads(glia_pool *pool) {
     pool->owner = getpid();
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
     for (; pool->started + 1 < pool->threads; pool->started++) {
         worker *next = &pool->workers[pool->started + 1];
         next->pool = pool;
         if (pthread_create(&next->thread, NULL, work, next) != 0)
             break;
     }
+}
+
+/* Workers block every signal, so that the host program's handlers run on its own threads. */
+static void start_workers(glia_pool *pool) {
+#ifdef _WIN32
+    create_threads(pool);
+#else
+    sigset_t all;
+    sigset_t callers;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &callers);
+    create_threads(pool);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
+#endif
 }
 
 static void wake_sleepers(glia_pool *pool) {

@@ -2,14 +2,11 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The functions here return 0, or the errno of their failure. */
 
@@ -40,7 +37,7 @@ static int write_and_close(int descriptor, bool sync, glia_write_function *write
 static int create_beside(const char *path, mode_t mode, char *name, size_t size) {
     for (unsigned attempt = 0;; attempt++) {
         glia_format(name, size, "%s.%ld-%u.tmp", path, (long)getpid(), attempt);
-        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | GLIA_OPEN_FLAGS, mode);
         if (descriptor >= 0 || errno != EEXIST)
             return descriptor;
     }
@@ -69,7 +66,7 @@ static int stage(staged *file, const char *path, const struct stat *older,
 
 /* Renames the file, or after a failure removes it. */
 static int conclude(const staged *file, int failure) {
-    if (!failure && file->destination && rename(file->temporary, file->destination) != 0)
+    if (!failure && file->destination && glia_replace_file(file->temporary, file->destination) != 0)
         failure = errno;
     if (failure && file->destination)
         unlink(file->temporary);
@@ -84,10 +81,7 @@ static int replace(const char *path, const struct stat *older, glia_write_functi
 
 /* Replacing /dev/stdout would destroy a log that the shell is appending to. */
 static bool is_standard_output(const char *path) {
-    struct stat named;
-    struct stat open;
-    return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &open) == 0 &&
-                                      named.st_dev == open.st_dev && named.st_ino == open.st_ino);
+    return strcmp(path, "-") == 0 || glia_names_descriptor(path, STDOUT_FILENO);
 }
 
 bool glia_write_file(const char *path, glia_write_function *write, const void *subject,
@@ -95,14 +89,14 @@ bool glia_write_file(const char *path, glia_write_function *write, const void *s
     const bool standard = is_standard_output(path);
     struct stat older;
     int failure;
-    if (standard)
+    if (standard && glia_make_binary(STDOUT_FILENO) >= 0)
         failure = write_stream(stdout, write, subject);
     else if (stat(path, &older) != 0)
         failure = replace(path, NULL, write, subject);
     else if (S_ISREG(older.st_mode))
         failure = replace(path, &older, write, subject);
     else
-        failure = write_and_close(open(path, O_WRONLY | O_CLOEXEC), false, write, subject);
+        failure = write_and_close(open(path, O_WRONLY | GLIA_OPEN_FLAGS), false, write, subject);
     if (failure)
         glia_set_system_error(error, "write", standard ? "standard output" : path, failure);
     return !failure;

@@ -1,12 +1,10 @@
 #include "base/source.h"
 
 #include "base/error.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 enum { CHUNK = 1 << 18 };
@@ -18,7 +16,8 @@ const char *glia_source_name(const char *path) {
 bool glia_source_open(glia_source *source, glia_arena *arena, const char *path, glia_error *error) {
     const bool standard = strcmp(path, "-") == 0;
     *source = (glia_source){.name = glia_source_name(path), .content.arena = arena};
-    source->file = standard ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    source->file =
+        standard ? gzdopen(dup(glia_make_binary(STDIN_FILENO)), "rb") : gzopen(path, "rbe");
     if (!source->file) {
         glia_set_system_error(error, "open", source->name, errno);
         return false;
@@ -63,7 +62,7 @@ void glia_source_forget(glia_source *source, size_t kept, size_t end) {
     for (; source->can_rewind && (size_t)(start - source->content.bytes) + STRETCH <= end;
          start += STRETCH) {
         source->forgotten = (size_t)(start - source->content.bytes) + STRETCH;
-        madvise(start, STRETCH, MADV_DONTNEED);
+        glia_discard_pages(start, STRETCH);
     }
 }
 

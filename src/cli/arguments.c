@@ -67,7 +67,7 @@ static const glia_option_info own_flags[FLAG_COUNT] = {
 enum { FIRST_LONG = 256, MOST_FLAGS = 160 };
 
 static const glia_option_info *flag_at(size_t index) {
-    return index < FLAG_COUNT ? &own_flags[index] : glia_option_describe(index - FLAG_COUNT);
+    return index < FLAG_COUNT ? &own_flags[index] : glia_options_describe(index - FLAG_COUNT);
 }
 
 static bool takes_flag(const command *chosen, size_t index) {
@@ -183,7 +183,7 @@ static bool set_reading(invocation *call) {
     reading->header = (glia_switch)choices[0];
     reading->first_index = (glia_first_index)choices[1];
     reading->decimal = (glia_decimal)choices[2];
-    reading->dates = (glia_date_order)choices[3];
+    reading->dates = (glia_dates)choices[3];
     reading->labels = call->flags[FLAG_LABELS];
     reading->text = call->flags[FLAG_TEXT];
     reading->missing = call->flags[FLAG_MISSING];

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -74,7 +75,7 @@ bool load_model(invocation *call, const char *path) {
 bool load_model_and_data(invocation *call) {
     const char *model = call->operands[0];
     const char *data = call->operands[1];
-    if (glia_is_model_file(data) && !glia_is_model_file(model))
+    if (glia_file_is_model(data) && !glia_file_is_model(model))
         return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
     if (!load_model(call, model))
         return false;
@@ -100,11 +101,18 @@ bool show_clusters(invocation *call, FILE *out) {
 }
 
 static bool is_same_file(const char *a, const char *b) {
+#ifdef _WIN32 /* Its st_ino is always 0. */
+    char first[PATH_MAX];
+    char second[PATH_MAX];
+    return _fullpath(first, a, PATH_MAX) && _fullpath(second, b, PATH_MAX) &&
+           !strcasecmp(first, second);
+#else
     struct stat first;
     struct stat second;
     if (stat(a, &first) != 0 || stat(b, &second) != 0)
         return strcmp(a, b) == 0;
     return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+#endif
 }
 
 bool is_standard_output(const char *path) {

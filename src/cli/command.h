@@ -4,6 +4,12 @@
 
 #include <glia.h>
 
+#ifdef __MINGW32__
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+
 #include <stdio.h>
 
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
@@ -99,7 +105,7 @@ void print_help(const command *chosen);
 
 /* Sets the call's error and returns false. */
 bool fail(invocation *call, glia_status code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(PRINTF_STYLE, 3, 4)));
 
 /* These leave `value` alone if the flag is not given. A choice counts from 1, as enums do. */
 bool take_count(invocation *call, flag which, size_t *value);

@@ -9,7 +9,7 @@ static void print_settings(FILE *out, const glia_candidate *candidate) {
     fputc('\n', out);
 }
 
-static void print_validation(FILE *out, const glia_validation *found) {
+static void print_validation(FILE *out, const glia_cv_results *found) {
     const glia_candidate *best = &found->candidates[found->best];
     print_count(out, "folds", found->folds);
     if (best->setting_count > 0) {
@@ -47,7 +47,7 @@ static bool run(invocation *call) {
     how.search = call->flags[FLAG_SEARCH];
     how.score = call->flags[FLAG_SCORE];
     call->data = glia_data_read(call->context, call->operands[0], &call->reading, &call->error);
-    glia_validation *found =
+    glia_cv_results *found =
         call->data ? glia_cross_validate(fit, call->data, &call->training, &how, &call->error)
                    : NULL;
     if (!found)
@@ -56,7 +56,7 @@ static bool run(invocation *call) {
     call->is_quiet = true; /* The data has had its notes. */
     if (output)
         call->model = fit(call->data, &found->candidates[found->best].options, &call->error);
-    glia_validation_free(found);
+    glia_cv_results_free(found);
     return !output || (call->model && glia_model_save(call->model, output, &call->error));
 }
 

@@ -38,24 +38,27 @@ static bool run(invocation *call) {
                     "--plot needs a file, as the results go to standard output");
     if (plot && !check_destination(call, plot, inputs, 1))
         return false;
-    how.fit = call->flags[FLAG_MODEL] ? choose_model(call) : NULL;
-    if ((call->flags[FLAG_MODEL] && !how.fit) || !take_count(call, FLAG_WINDOW, &how.window) ||
+    glia_fitter *fit = call->flags[FLAG_MODEL] ? choose_model(call) : NULL;
+    if ((call->flags[FLAG_MODEL] && !fit) || !take_count(call, FLAG_WINDOW, &how.window) ||
         !take_count(call, FLAG_HORIZON, &how.horizon) ||
         !take_real(call, FLAG_HOLDOUT, &how.holdout))
         return false;
     how.target = call->training.target;
     call->training.target = NULL;
-    how.training = &call->training;
+
     how.time = call->flags[FLAG_TIME];
     how.direction = call->flags[FLAG_DIRECTION] != NULL;
     call->data = glia_data_read(call->context, call->operands[0], &call->reading, &call->error);
-    glia_forecast *found = call->data ? glia_forecast_series(call->data, &how, &call->error) : NULL;
+    glia_forecast *found =
+        call->data ? glia_forecast_series(fit, call->data, &call->training, &how, &call->error)
+                   : NULL;
     if (!found)
         return false;
     print_forecast(call->data, found, how.direction);
     const bool ok =
-        !plot || glia_plot_forecast(found, glia_data_column(call->data, found->column).column.name,
-                                    plot, &call->error);
+        !plot ||
+        glia_plot_forecast(found, plot, glia_data_column(call->data, found->column).column.name,
+                           &call->error);
     glia_forecast_free(found);
     return ok;
 }

@@ -76,7 +76,8 @@ static void print_dialect(const glia_data *data, const glia_data_info *info) {
         print_word(stdout, "decimal", info->decimal == GLIA_DECIMAL_COMMA ? "comma" : "point");
     }
     if (info->dates != GLIA_DATES_AUTO)
-        print_word(stdout, "dates", info->dates == GLIA_DAY_FIRST ? "day-first" : "month-first");
+        print_word(stdout, "dates",
+                   info->dates == GLIA_DATES_DAY_FIRST ? "day-first" : "month-first");
     if (info->has_weights)
         print_word(stdout, "weights", "yes");
 }
@@ -138,7 +139,7 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
                shape_text(layer.shape, shape), layer.weights + layer.biases, layer.flops);
     }
     print_model_columns(model, "input", glia_model_input, info.inputs);
-    if (info.task < GLIA_CLUSTERING)
+    if (info.task < GLIA_TASK_CLUSTERING)
         print_model_columns(model, "target", glia_model_target, info.targets);
     if (coefficients)
         print_coefficients(coefficients);
@@ -203,7 +204,7 @@ static bool show_model(invocation *call) {
 
 static bool run(invocation *call) {
     const char *path = call->operands[0];
-    if (glia_is_model_file(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
+    if (glia_file_is_model(path) || call->flags[FLAG_HISTORY] || call->flags[FLAG_COEFFICIENTS] ||
         call->flags[FLAG_WEIGHTS] || call->flags[FLAG_CODEBOOK] || call->flags[FLAG_SUPPORT])
         call->model = glia_model_import(call->context, path, NULL, &call->error);
     else

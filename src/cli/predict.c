@@ -23,7 +23,7 @@ static bool run(invocation *call) {
     glia_predictions *predictions = choose_call(call)(call->model, call->data, &call->error);
     const double seconds = seconds_now() - start;
     const bool ok =
-        predictions && glia_predictions_save_with(predictions, call->data, output, &call->error);
+        predictions && glia_predictions_save(predictions, call->data, output, &call->error);
     if (ok && !is_standard_output(output)) {
         print_count(stdout, "rows", predictions->rows);
         printf("predict_seconds: %.3f\n", seconds);

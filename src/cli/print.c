@@ -81,7 +81,7 @@ void print_model_summary(FILE *out, const glia_model *model) {
     static const char *const tasks[] = {
         "", "classification", "regression", "reconstruction", "clustering", "one-class"};
     print_word(out, "task", tasks[info.task]);
-    if (info.task < GLIA_RECONSTRUCTION)
+    if (info.task < GLIA_TASK_RECONSTRUCTION)
         print_targets(out, model, info.targets);
     print_real(out, "threshold", info.threshold);
     print_count(out, "inputs", info.inputs);
@@ -96,8 +96,8 @@ void print_model_summary(FILE *out, const glia_model *model) {
         print_count(out, "validation_rows", info.validation_rows);
     if (info.support.machine_count == 0)
         print_count(out, "epochs", info.epochs);
-    print_word(out, "stopped", glia_stop_describe(info.stop));
-    if (info.mistakes != GLIA_AUTO && info.task == GLIA_CLASSIFICATION)
+    print_word(out, "stopped", glia_stop_spell(info.stop));
+    if (info.mistakes != GLIA_AUTO && info.task == GLIA_TASK_CLASSIFICATION)
         print_word(out, "separated", info.mistakes == 0 ? "yes" : "no");
     if (info.mistakes != GLIA_AUTO)
         print_count(out, "mistakes", info.mistakes);

@@ -4,14 +4,36 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/ioctl.h>
+#endif
 
 static volatile sig_atomic_t interrupted;
 
 static void interrupt(int signal_number) {
     (void)signal_number;
     interrupted = 1;
+}
+
+static int terminal_width(void) {
+#ifndef _WIN32
+    struct winsize terminal = {0};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0)
+        return terminal.ws_col;
+#endif
+    return 80;
+}
+
+/* Only once, so that a second signal ends the program. */
+static void catch_signal(int number) {
+#ifdef _WIN32
+    signal(number, interrupt);
+#else
+    const struct sigaction action = {.sa_handler = interrupt,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(number, &action, NULL);
+#endif
 }
 
 static void describe(char *line, size_t size, const progress_bar *bar,
@@ -37,11 +59,9 @@ static void describe(char *line, size_t size, const progress_bar *bar,
 static void draw(const char *text, double fraction) {
     static const char full[] = "####################";
     enum { CELLS = sizeof full - 1 };
-    struct winsize terminal = {0};
     char line[256];
-    const bool has_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0;
     snprintf(line, sizeof line, "[%-*.*s] %s", CELLS, (int)(fraction * CELLS), full, text);
-    fprintf(stderr, "\r%.*s\033[K", has_width ? terminal.ws_col - 1 : 79, line);
+    fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
 }
 
 /* A terminal is redrawn ten times a second; a log gets a line every ten seconds. */
@@ -71,10 +91,8 @@ void progress_start(progress_bar *bar, glia_options *options) {
         (progress_bar){.is_terminal = is_terminal, .shown_time = is_terminal ? 0 : seconds_now()};
     options->progress = show;
     options->progress_user = bar;
-    struct sigaction action = {.sa_handler = interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    catch_signal(SIGINT);
+    catch_signal(SIGTERM);
 }
 
 void progress_finish(const progress_bar *bar) {

@@ -24,9 +24,9 @@ static bool run(invocation *call) {
         !load_model_and_data(call))
         return false;
     snprintf(usual, sizeof usual, "%.250s on %.250s", file_name(inputs[0]), file_name(inputs[1]));
-    return picture ? glia_plot_model(call->model, call->data, (glia_picture)(picture - 1), title,
-                                     output, &call->error)
-                   : glia_plot_report(call->model, call->data, title ? title : usual, output,
+    return picture ? glia_plot_model(call->model, call->data, (glia_picture)(picture - 1), output,
+                                     title, &call->error)
+                   : glia_plot_report(call->model, call->data, output, title ? title : usual,
                                       &call->error);
 }
 

@@ -17,7 +17,7 @@ static void choose_checkpoint(glia_options *options, const char *output, char na
     for (unsigned number = 2; access(name, F_OK) == 0; number++)
         snprintf(name, PATH_MAX, "%s.checkpoint%u", stem, number);
     options->checkpoint =
-        options->resume && glia_is_model_file(options->resume) ? options->resume : name;
+        options->resume && glia_file_is_model(options->resume) ? options->resume : name;
     if (options->checkpoint_every == GLIA_AUTO)
         options->checkpoint_every = 0;
 }
@@ -38,7 +38,7 @@ static bool check_files(invocation *call) {
                     "name the model's file with -o, as in -o model.glia");
     if (call->flags[FLAG_VALIDATION_LABELS] && !call->flags[FLAG_VALIDATION_DATA])
         return fail(call, GLIA_ERROR_ARGUMENT, "--validation-labels needs --validation-data");
-    if (glia_is_model_file(call->operands[0]))
+    if (glia_file_is_model(call->operands[0]))
         return fail(call, GLIA_ERROR_ARGUMENT, "%s is a model, not data", call->operands[0]);
     return check_destination(call, output, inputs, count - 1) &&
            (!checkpoint || check_destination(call, checkpoint, inputs, count));
@@ -71,7 +71,7 @@ static bool load_start(invocation *call) {
         return fail(call, GLIA_ERROR_ARGUMENT, "give --from or --model, not both");
     if (call->training.task)
         call->flags[FLAG_TASK] =
-            call->training.task == GLIA_CLASSIFICATION ? "classification" : "regression";
+            call->training.task == GLIA_TASK_CLASSIFICATION ? "classification" : "regression";
     call->training.task = GLIA_TASK_AUTO;
     if (!load_model(call, call->flags[FLAG_FROM]))
         return false;
@@ -81,7 +81,7 @@ static bool load_start(invocation *call) {
 
 /* The exact solvers have no state to keep. */
 static bool fail_interrupted(invocation *call, const char *output, const char *checkpoint) {
-    if (!glia_is_model_file(checkpoint))
+    if (!glia_file_is_model(checkpoint))
         return fail(call, GLIA_ERROR_IO, "interrupted, so %s was not written", output);
     return fail(call, GLIA_ERROR_IO,
                 "interrupted, so %s was not written. The work so far is in %s, which serves as a "

@@ -5,10 +5,21 @@ if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   message(FATAL_ERROR "glia needs GCC or Clang, for their vector extensions")
 endif()
 
+# The compiler is asked, as simd/dispatch.c asks it, so that the two cannot disagree.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(__x86_64__ "" GLIA_X86_64)
+check_symbol_exists(__i386__ "" GLIA_X86_32)
+check_symbol_exists(__aarch64__ "" GLIA_AARCH64)
+
 function(glia_set_up target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
-  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
   target_compile_options(${target} PRIVATE -Wall -Wextra)
+  # The x87 keeps extra digits, so a result would depend on what stayed in a register.
+  if(GLIA_X86_32)
+    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+  endif()
   if(GLIA_STRICT)
     target_compile_options(${target} PRIVATE -Werror -Wpedantic -Wstrict-prototypes
                            -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
@@ -21,6 +32,9 @@ function(glia_set_up_strictly target)
   if(GLIA_STRICT)
     target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wcast-qual -Wwrite-strings
                            $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
+    if(MINGW) # Its isnan converts in branches that are not taken.
+      target_compile_options(${target} PRIVATE -Wno-float-conversion -Wno-double-promotion)
+    endif()
   endif()
 endfunction()
 
@@ -46,6 +60,10 @@ function(glia_add_kernels name lanes)
   target_compile_definitions(glia_${name} PRIVATE GLIA_TABLE=${name} GLIA_LANES=${lanes})
   target_compile_options(glia_${name} PRIVATE -O3 -fno-math-errno -fno-trapping-math
                          $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed> ${ARGN})
+  # GCC does not align the stack for wide vectors on Windows (its bug 54412).
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    target_compile_options(glia_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   # On unrolled tiles, UBSan's checks of pointers take minutes to compile. ASan's still apply.
   if(CMAKE_C_FLAGS MATCHES "sanitize=address,undefined")
     target_compile_options(glia_${name} PRIVATE

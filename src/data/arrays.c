@@ -8,7 +8,7 @@
 static bool check_array(const glia_data *data, const glia_array *array, glia_error *error) {
     if (!array->values)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "its values are NULL");
-    if ((unsigned)array->type > GLIA_TEXT)
+    if ((unsigned)array->type > GLIA_TYPE_TEXT)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "its type is no glia_type");
     if (array->shape.rank > GLIA_MAX_RANK ||
         (array->shape.rank > 0 && glia_shape_size(array->shape) != array->columns))
@@ -44,9 +44,9 @@ static bool copy_cells(glia_data *data, const glia_array *array, size_t rows,
     double *cells = glia_allocate(&data->arena, count, sizeof *cells, error);
     if (!cells)
         return false;
-    block->cells = glia_cells_of(cells, GLIA_DOUBLE, array->columns);
+    block->cells = glia_cells_of(cells, GLIA_TYPE_DOUBLE, array->columns);
     for (size_t i = 0; i < count; i++) {
-        if (array->type == GLIA_INT32)
+        if (array->type == GLIA_TYPE_INT32)
             cells[i] = ((const int32_t *)array->values)[i];
         else if (!glia_heading_add_word(&block->headings[i % array->columns],
                                         glia_span_of(((const char *const *)array->values)[i]),
@@ -57,15 +57,15 @@ static bool copy_cells(glia_data *data, const glia_array *array, size_t rows,
 }
 
 static bool add_sparse(glia_data *data, const glia_array *array, size_t rows, glia_error *error) {
-    if (!array->row_starts || !array->indices || array->names || array->type > GLIA_UINT8)
+    if (!array->row_starts || !array->indices || array->names || array->type > GLIA_TYPE_UINT8)
         return GLIA_FAIL(
             error, GLIA_ERROR_ARGUMENT,
             "a sparse array has row_starts and indices, no names, and floats, doubles or bytes");
     glia_sparse_cells *cells = glia_allocate(&data->arena, 1, sizeof *cells, error);
     if (!cells)
         return false;
-    *cells = (glia_sparse_cells){array->row_starts, array->indices, array->values,
-                                 array->type,       GLIA_FROM_ZERO, true};
+    *cells = (glia_sparse_cells){array->row_starts, array->indices,        array->values,
+                                 array->type,       GLIA_FIRST_INDEX_ZERO, true};
     return glia_sparse_check(cells, rows, array->columns, error) &&
            glia_data_add(data, (glia_data_block){.cells.columns = array->columns, .sparse = cells},
                          rows, error);
@@ -80,13 +80,14 @@ static bool add_array(glia_data *data, const glia_array *array, size_t rows, gli
     glia_data_block block = {.cells = glia_cells_of(array->values, array->type, array->columns),
                              .shape = array->shape,
                              .is_target = array->is_target,
-                             .is_integer = array->type == GLIA_UINT8 || array->type == GLIA_INT32};
-    if (array->names || array->type == GLIA_TEXT) {
+                             .is_integer =
+                                 array->type == GLIA_TYPE_UINT8 || array->type == GLIA_TYPE_INT32};
+    if (array->names || array->type == GLIA_TYPE_TEXT) {
         block.headings = glia_data_new_headings(data, array->columns, error);
         if (!block.headings || !copy_names(data, array, block.headings, error))
             return false;
     }
-    const bool copied = array->type == GLIA_INT32 || array->type == GLIA_TEXT;
+    const bool copied = array->type == GLIA_TYPE_INT32 || array->type == GLIA_TYPE_TEXT;
     return (!copied || copy_cells(data, array, rows, &block, error)) &&
            glia_data_add(data, block, rows, error);
 }
@@ -112,8 +113,8 @@ glia_data *glia_data_from_arrays(glia_context *context, const glia_array *arrays
 glia_data *glia_data_wrap(glia_context *context, const float *inputs, const float *targets,
                           size_t rows, size_t input_count, size_t target_count, glia_error *error) {
     const glia_array arrays[] = {
-        {.values = inputs, .type = GLIA_FLOAT, .columns = input_count},
-        {.values = targets, .type = GLIA_FLOAT, .columns = target_count, .is_target = true}};
+        {.values = inputs, .type = GLIA_TYPE_FLOAT, .columns = input_count},
+        {.values = targets, .type = GLIA_TYPE_FLOAT, .columns = target_count, .is_target = true}};
     const bool inputs_only = !targets && target_count == 0;
     glia_data *data = glia_data_from_arrays(context, arrays, inputs_only ? 1 : 2, rows, error);
     if (data)

@@ -75,7 +75,7 @@ static bool bind_categories(binder *state, const glia_field *field, size_t colum
                   data->name, glia_label_column(glia_data_view_of(data, column).name, column).text,
                   unknowns.example, unknowns.rows, glia_plural(unknowns.rows),
                   state->is_target ? "they count as wrong" : "they are encoded as unknown");
-    const glia_run run = {glia_cells_of(indices, GLIA_FLOAT, 1), field->first_column,
+    const glia_run run = {glia_cells_of(indices, GLIA_TYPE_FLOAT, 1), field->first_column,
                           field->first_feature, field};
     return add_run(&state->runs, run, false, error);
 }
@@ -84,9 +84,9 @@ static bool bind_categories(binder *state, const glia_field *field, size_t colum
 bool glia_row_has_infinity(const glia_cells *cells, size_t row) {
     const void *start = (const char *)cells->first + row * cells->row_size;
     int found = 0;
-    for (size_t j = 0; cells->type == GLIA_FLOAT && j < cells->columns; j++)
+    for (size_t j = 0; cells->type == GLIA_TYPE_FLOAT && j < cells->columns; j++)
         found |= fabsf(((const float *)start)[j]) == INFINITY;
-    for (size_t j = 0; cells->type == GLIA_DOUBLE && j < cells->columns; j++)
+    for (size_t j = 0; cells->type == GLIA_TYPE_DOUBLE && j < cells->columns; j++)
         found |= fabs(((const double *)start)[j]) == HUGE_VAL;
     return found;
 }
@@ -159,10 +159,11 @@ bool glia_bind_floats(glia_binding *binding, glia_arena *arena, const glia_side 
     glia_buffer runs = {.arena = arena};
     for (size_t i = 0; i < side->field_count; i++) {
         const glia_field *field = &side->fields[i];
-        const glia_run run = {{NULL, GLIA_FLOAT, field->columns, side->columns * sizeof(float)},
-                              field->first_column,
-                              field->first_feature,
-                              field->categories.count ? field : NULL};
+        const glia_run run = {
+            {NULL, GLIA_TYPE_FLOAT, field->columns, side->columns * sizeof(float)},
+            field->first_column,
+            field->first_feature,
+            field->categories.count ? field : NULL};
         if (!add_run(&runs, run, true, error))
             return false;
     }

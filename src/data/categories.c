@@ -58,8 +58,8 @@ size_t glia_distinct_numbers(const glia_cells *cells, size_t rows, double *value
 }
 
 static glia_number_text spell(double value, glia_type type) {
-    return type == GLIA_FLOAT && value != floor(value) ? glia_format_float((float)value)
-                                                       : glia_format_number(value);
+    return type == GLIA_TYPE_FLOAT && value != floor(value) ? glia_format_float((float)value)
+                                                            : glia_format_number(value);
 }
 
 bool glia_set_numbered_categories(glia_field *field, const double *values, size_t count,
@@ -97,7 +97,7 @@ static bool translate_numbers(translation *table, const glia_field *field, glia_
         double value;
         if (!glia_parse_number(glia_span_of(glia_dictionary_words(&field->categories)[i]), &value))
             continue;
-        value = type == GLIA_FLOAT ? (double)(float)value : value;
+        value = type == GLIA_TYPE_FLOAT ? (double)(float)value : value;
         const size_t at = lower_bound(table->values, table->count, value);
         if (at < table->count && table->values[at] == value)
             return false;

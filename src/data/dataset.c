@@ -159,7 +159,7 @@ glia_column_label glia_label_column(const char *name, size_t index) {
 
 static size_t count_missing(const glia_cells *cells, size_t rows) {
     size_t missing = 0;
-    for (size_t row = 0; cells->type != GLIA_UINT8 && row < rows; row++)
+    for (size_t row = 0; cells->type != GLIA_TYPE_UINT8 && row < rows; row++)
         for (size_t column = 0; column < cells->columns; column++)
             missing += isnan(glia_cell(cells, row, column)) != 0;
     return missing;

@@ -4,7 +4,6 @@
 #include "base/number.h"
 
 #include <string.h>
-#include <time.h>
 
 enum { DAY = 86400 };
 
@@ -21,14 +20,23 @@ double glia_days_of(long year, long month, long day) {
     return (double)(days - 719469);
 }
 
+/* Not gmtime, which on some systems ends in 2038 or starts in 1970. */
 glia_date_text glia_date_spell(double days) {
     glia_date_text spelt = {""};
-    struct tm parts;
-    const time_t seconds = fabs(days) < 3e6 ? (time_t)llround(days * DAY) : 0;
-    if (fabs(days) < 3e6 && gmtime_r(&seconds, &parts))
-        glia_format(spelt.text, seconds % DAY ? sizeof spelt.text : sizeof "2000-01-01",
-                    "%04d-%02d-%02d %02d:%02d:%02d", parts.tm_year + 1900, parts.tm_mon + 1,
-                    parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec);
+    const double seconds = round(days * DAY);
+    const double day = floor(seconds / DAY);
+    if (!(day >= glia_days_of(1, 1, 1) && day <= glia_days_of(9999, 12, 31)))
+        return spelt;
+    const long time = (long)(seconds - day * DAY);
+    long year = (long)(1972 + day / 365.2425);
+    long month = 12;
+    while (!(glia_days_of(year, 1, 1) <= day))
+        year--;
+    while (glia_days_of(year, month, 1) > day)
+        month--;
+    glia_format(spelt.text, time ? sizeof spelt.text : sizeof "2000-01-01",
+                "%04ld-%02ld-%02.0f %02ld:%02ld:%02ld", year, month,
+                day - glia_days_of(year, month, 1) + 1, time / 3600, time / 60 % 60, time % 60);
     return spelt;
 }
 

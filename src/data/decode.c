@@ -51,7 +51,7 @@ static void decode_scores(const glia_schema *schema, const glia_field *field, co
 
 void glia_decode_row(const glia_schema *schema, const float *outputs, float *decoded) {
     const glia_side *targets = &schema->targets;
-    if (schema->task != GLIA_CLASSIFICATION) {
+    if (schema->task != GLIA_TASK_CLASSIFICATION) {
         for (const glia_field *field = targets->fields;
              field < targets->fields + targets->field_count; field++)
             for (size_t j = 0; j < field->columns; j++)

@@ -16,7 +16,7 @@ size_t glia_decode_class(const glia_side *targets, const glia_field *field, cons
 
 /* Whether the network's outputs are already the decoded row. */
 static inline bool glia_decodes_unchanged(const glia_schema *schema) {
-    return schema->output == GLIA_SOFTMAX && schema->task == GLIA_CLASSIFICATION;
+    return schema->output == GLIA_ACTIVATION_SOFTMAX && schema->task == GLIA_TASK_CLASSIFICATION;
 }
 
 /* Writes glia_schema_outputs numbers: the targets, or a score for each class. */

@@ -39,8 +39,8 @@ static bool looks_like_classes(const glia_data *data, size_t column, bool alone,
 static glia_task infer_task(const glia_data *data, glia_column_list columns, double *room) {
     for (size_t i = 0; i < columns.count; i++)
         if (!looks_like_classes(data, columns.columns[i], columns.count == 1, room))
-            return GLIA_REGRESSION;
-    return GLIA_CLASSIFICATION;
+            return GLIA_TASK_REGRESSION;
+    return GLIA_TASK_CLASSIFICATION;
 }
 
 static bool check_class_count(const glia_data *data, size_t column, size_t count, bool alone,
@@ -120,13 +120,12 @@ bool glia_infer_targets(const glia_inference *job, glia_column_list columns, gli
                         glia_error *error) {
     glia_schema *schema = job->schema;
     const glia_data *data = job->data;
-    void *room = glia_allocate(job->scratch, glia_min(data->rows, GLIA_MAX_CLASSES) + 1,
-                               sizeof(double), error);
+    void *room = glia_allocate(job->scratch, GLIA_MAX_CLASSES + 1, sizeof(double), error);
     if (!room || !glia_side_reserve(&schema->targets, job->arena, columns.count, error))
         return false;
     schema->task = task == GLIA_TASK_AUTO ? infer_task(data, columns, room) : task;
 
-    const bool classes = schema->task == GLIA_CLASSIFICATION;
+    const bool classes = schema->task == GLIA_TASK_CLASSIFICATION;
     const bool alone = columns.count == 1;
     for (size_t i = 0; i < columns.count; i++) {
         const size_t column = columns.columns[i];

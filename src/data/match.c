@@ -153,9 +153,9 @@ bool glia_match_target(const glia_schema *schema, const glia_field *field, const
         return GLIA_FAIL(error, GLIA_ERROR_DATA,
                          "the model needs targets %zu wide, but those of %s are %zu wide%s",
                          schema->targets.columns, data->name, data->target_columns,
-                         schema->output == GLIA_SOFTMAX && !schema->targets.categories
+                         schema->output == GLIA_ACTIVATION_SOFTMAX && !schema->targets.categories
                              ? "; a softmax of your own takes one-hot targets"
-                         : schema->task == GLIA_REGRESSION && data->target_columns == 1
+                         : schema->task == GLIA_TASK_REGRESSION && data->target_columns == 1
                              ? "; if it is an ONNX model of classes, give --task classification"
                              : "");
     return check_inside(field, data, *column, error);

@@ -25,7 +25,7 @@ typedef struct glia_quantity {
 /* How a file writes what could be read in two ways, as far as it showed. */
 typedef struct glia_notation {
     glia_decimal decimal;
-    glia_date_order dates;
+    glia_dates dates;
 } glia_notation;
 
 /* `missing` lists further spellings of a missing cell, or is NULL. */

@@ -110,7 +110,7 @@ bool glia_choose_roles(glia_roles *roles, glia_arena *arena, const glia_data *da
         !glia_list_columns(&ignored, arena, data, options->ignore, "ignore", error) ||
         !claim(taken, ignored, data, error) || !claim(taken, roles->weights, data, error))
         return false;
-    if (roles->targets.count == 0 && options->task < GLIA_RECONSTRUCTION &&
+    if (roles->targets.count == 0 && options->task < GLIA_TASK_RECONSTRUCTION &&
         !choose_default_targets(&roles->targets, arena, data, taken, error))
         return false;
     return claim(taken, roles->targets, data, error) &&

@@ -122,7 +122,7 @@ bool glia_fit_input_scaling(const glia_inference *job, const glia_binding *input
     const bool images = scale == GLIA_SCALE_AUTO && job->schema->shape.rank > 0;
     if (inputs->sparse)
         return fit_sparse(job->scratch->context, inputs, training, scale, images, error);
-    if (!images || inputs->runs[0].cells.type != GLIA_UINT8)
+    if (!images || inputs->runs[0].cells.type != GLIA_TYPE_UINT8)
         return fit_side(job->scratch, inputs, training, mapping_of(scale),
                         images ? &channels : NULL, error);
     for (size_t j = 0; j < inputs->side->columns; j++)
@@ -135,14 +135,14 @@ bool glia_fit_target_scaling(const glia_inference *job, const glia_binding *targ
                              glia_row_list training, glia_scale scale, glia_error *error) {
     const glia_activation output = job->schema->output;
     mapping kind = STANDARD;
-    if (scale == GLIA_SCALE_NONE || output == GLIA_SOFTMAX)
+    if (scale == GLIA_SCALE_NONE || output == GLIA_ACTIVATION_SOFTMAX)
         kind = UNCHANGED;
-    else if (output == GLIA_SIGMOID || output == GLIA_BINARY_STEP || output == GLIA_RELU ||
-             output == GLIA_LEAKY_RELU)
+    else if (output == GLIA_ACTIVATION_SIGMOID || output == GLIA_ACTIVATION_BINARY_STEP ||
+             output == GLIA_ACTIVATION_RELU || output == GLIA_ACTIVATION_LEAKY_RELU)
         kind = ZERO_TO_ONE;
-    else if (output == GLIA_TANH || output == GLIA_BIPOLAR_STEP)
+    else if (output == GLIA_ACTIVATION_TANH || output == GLIA_ACTIVATION_BIPOLAR_STEP)
         kind = MINUS_ONE_TO_ONE;
-    return job->schema->task != GLIA_REGRESSION ||
+    return job->schema->task != GLIA_TASK_REGRESSION ||
            fit_side(job->scratch, targets, training, kind, NULL, error);
 }
 

@@ -75,10 +75,11 @@ bool glia_side_of_numbers(glia_side *side, glia_arena *arena, size_t source, siz
 
 void glia_schema_set_output(glia_schema *schema, glia_activation output) {
     schema->output = output;
-    if (schema->task == GLIA_RECONSTRUCTION)
+    if (schema->task == GLIA_TASK_RECONSTRUCTION)
         return;
-    schema->targets.off = output == GLIA_TANH || output == GLIA_BIPOLAR_STEP ? -1 : 0;
-    place_fields(&schema->targets, output != GLIA_SOFTMAX);
+    schema->targets.off =
+        output == GLIA_ACTIVATION_TANH || output == GLIA_ACTIVATION_BIPOLAR_STEP ? -1 : 0;
+    place_fields(&schema->targets, output != GLIA_ACTIVATION_SOFTMAX);
 }
 
 glia_shape glia_schema_feature_shape(const glia_schema *schema) {
@@ -87,13 +88,14 @@ glia_shape glia_schema_feature_shape(const glia_schema *schema) {
 
 bool glia_schema_has_probabilities(const glia_schema *schema) {
     const glia_activation output = schema->output;
-    return schema->task == GLIA_CLASSIFICATION &&
-           (output == GLIA_SOFTMAX || output == GLIA_SIGMOID || output == GLIA_TANH);
+    return schema->task == GLIA_TASK_CLASSIFICATION &&
+           (output == GLIA_ACTIVATION_SOFTMAX || output == GLIA_ACTIVATION_SIGMOID ||
+            output == GLIA_ACTIVATION_TANH);
 }
 
 size_t glia_schema_outputs(const glia_schema *schema) {
-    return schema->task == GLIA_CLASSIFICATION ? schema->targets.categories
-                                               : schema->targets.columns;
+    return schema->task == GLIA_TASK_CLASSIFICATION ? schema->targets.categories
+                                                    : schema->targets.columns;
 }
 
 const glia_field *glia_side_field(const glia_side *side, size_t column) {

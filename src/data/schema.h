@@ -86,7 +86,7 @@ bool glia_schema_has_probabilities(const glia_schema *schema);
 
 /* Whether targets are columns of the data, apart from the inputs. */
 static inline bool glia_schema_has_targets(const glia_schema *schema) {
-    return schema->task == GLIA_CLASSIFICATION || schema->task == GLIA_REGRESSION;
+    return schema->task == GLIA_TASK_CLASSIFICATION || schema->task == GLIA_TASK_REGRESSION;
 }
 
 /* One for each feature. */

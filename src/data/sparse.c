@@ -47,7 +47,7 @@ static size_t find_entry(const glia_sparse_cells *cells, size_t row, size_t inde
 }
 
 double glia_sparse_cell(const glia_sparse_cells *cells, size_t row, size_t column) {
-    const size_t index = column + (cells->first_index == GLIA_FROM_ONE);
+    const size_t index = column + (cells->first_index == GLIA_FIRST_INDEX_ONE);
     const size_t at = find_entry(cells, row, index);
     return at < cells->starts[row + 1] && cells->indices[at] == index
                ? glia_cell_at(cells->type, cells->values, at)
@@ -65,8 +65,9 @@ static bool choose_first_index(glia_binding *binding, const glia_schema *schema,
                                const glia_data *data, glia_error *error) {
     const glia_sparse_cells *cells = binding->sparse;
     const bool follows = !cells->is_stated && schema->first_index != GLIA_FIRST_INDEX_AUTO;
-    binding->first_index = (follows ? schema->first_index : cells->first_index) == GLIA_FROM_ONE;
-    return binding->first_index == 0 || cells->first_index == GLIA_FROM_ONE ||
+    binding->first_index =
+        (follows ? schema->first_index : cells->first_index) == GLIA_FIRST_INDEX_ONE;
+    return binding->first_index == 0 || cells->first_index == GLIA_FIRST_INDEX_ONE ||
            GLIA_FAIL(
                error, GLIA_ERROR_DATA,
                "%s has an index 0, but the training data was read as counting from 1; if both "
@@ -80,7 +81,7 @@ static bool check_width(const glia_binding *binding, const glia_schema *schema,
     const glia_sparse_cells *cells = binding->sparse;
     const size_t wanted = schema->inputs.columns;
     const size_t given = data->columns - data->target_columns +
-                         (cells->first_index == GLIA_FROM_ONE) - binding->first_index;
+                         (cells->first_index == GLIA_FIRST_INDEX_ONE) - binding->first_index;
     const bool is_open = schema->first_index != GLIA_FIRST_INDEX_AUTO;
     if (data->is_file ? given > wanted && !is_open : given != wanted && !is_open)
         return GLIA_FAIL(error, GLIA_ERROR_DATA,

@@ -71,7 +71,7 @@ bool glia_note_surprises(glia_arena *scratch, const glia_binding *inputs, const 
             return false;
         for (size_t j = 0; j < run->cells.columns; j++)
             note_column(&state, run->first_column + j, &totals, j);
-        if (run->cells.type != GLIA_UINT8 && are_divided_pixels(inputs->side, run, &totals))
+        if (run->cells.type != GLIA_TYPE_UINT8 && are_divided_pixels(inputs->side, run, &totals))
             glia_note(data->arena.context,
                       "%s: its pixels lie from 0 to 1, but the model takes them from 0 to 255 and "
                       "divides them itself",

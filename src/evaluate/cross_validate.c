@@ -11,7 +11,7 @@
 
 typedef struct validation_set {
     glia_arena arena;
-    glia_validation shown;
+    glia_cv_results shown;
 } validation_set;
 
 /* Of one class, over a candidate's folds. */
@@ -82,13 +82,16 @@ static glia_model *fit_fold(const trials *job, size_t index, const glia_data *tr
                             glia_options options, glia_error *error) {
     glia_model *model = job->fit(training, &options, error);
     const glia_task task = model ? glia_model_describe(model).task : GLIA_TASK_AUTO;
-    if (index > 0 || !model || options.task || task >= GLIA_RECONSTRUCTION || !job->folds.task ||
-        task == job->folds.task)
+    if (index > 0 || !model || options.task || task >= GLIA_TASK_RECONSTRUCTION ||
+        !job->folds.task || task == job->folds.task)
         return model;
     options.task = job->folds.task;
-    glia_model *other = job->fit(training, &options, NULL);
-    glia_model_free(other ? model : NULL);
-    return other ? other : model;
+    glia_error own = {GLIA_OK, ""};
+    glia_model *other = job->fit(training, &options, &own);
+    if (!other && glia_had_memory(&own, error))
+        return model;
+    glia_model_free(model);
+    return other;
 }
 
 /* Keeps the numbers of the scores, as their tables go with the model. */
@@ -155,7 +158,7 @@ static bool run_trials(trials *job, size_t count, glia_error *error) {
     return failed == SIZE_MAX;
 }
 
-static bool rank(glia_validation *shown, const trials *job, const char *name, glia_error *error) {
+static bool rank(glia_cv_results *shown, const trials *job, const char *name, glia_error *error) {
     const size_t folds = job->folds.count;
     for (size_t i = 0; i < shown->candidate_count; i++) {
         job->candidates[i].folds = job->scores + i * folds;
@@ -179,8 +182,8 @@ static bool rank(glia_validation *shown, const trials *job, const char *name, gl
 
 static bool check_options(const glia_options *options, const glia_cv_options *how,
                           glia_error *error) {
-    return glia_check_initialised(options->initialised, "glia_options_default", error) &&
-           glia_check_initialised(how->initialised, "glia_cv_options_default", error) &&
+    return glia_check_initialized(options->initialized, "glia_options_default", error) &&
+           glia_check_initialized(how->initialized, "glia_cv_options_default", error) &&
            (!how->score || glia_find_measure(how->score, NULL, error)) &&
            (!(options->checkpoint || options->resume || options->progress) ||
             GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
@@ -189,7 +192,7 @@ static bool check_options(const glia_options *options, const glia_cv_options *ho
 
 static bool validate(validation_set *set, trials *job, glia_arena *scratch,
                      const glia_options *options, const glia_cv_options *how, glia_error *error) {
-    glia_validation *shown = &set->shown;
+    glia_cv_results *shown = &set->shown;
     if (!glia_quiet_start(&job->quiet, scratch, error) || !check_options(options, how, error) ||
         !glia_folds_deal(&job->folds, scratch, job->data, options, how, error))
         return false;
@@ -211,10 +214,10 @@ static bool validate(validation_set *set, trials *job, glia_arena *scratch,
 }
 
 glia_cv_options glia_cv_options_default(void) {
-    return (glia_cv_options){.initialised = GLIA_INITIALISED, .folds = GLIA_AUTO, .holdout = NAN};
+    return (glia_cv_options){.initialized = GLIA_INITIALIZED, .folds = GLIA_AUTO, .holdout = NAN};
 }
 
-glia_validation *glia_cross_validate(glia_fitter *fit, const glia_data *data,
+glia_cv_results *glia_cross_validate(glia_fitter *fit, const glia_data *data,
                                      const glia_options *options, const glia_cv_options *how,
                                      glia_error *error) {
     if (!GLIA_GIVEN(fit, error) || !GLIA_GIVEN(data, error))
@@ -239,6 +242,6 @@ glia_validation *glia_cross_validate(glia_fitter *fit, const glia_data *data,
     return NULL;
 }
 
-void glia_validation_free(glia_validation *validation) {
+void glia_cv_results_free(glia_cv_results *validation) {
     glia_free_shown(validation, offsetof(validation_set, shown));
 }

@@ -119,15 +119,15 @@ static bool score(score_set *set, glia_arena *scratch, const glia_model *model,
     const glia_wish wish =
         glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES;
     evaluation job = {0};
-    if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
+    if (schema->task == GLIA_TASK_RECONSTRUCTION && !schema->mirrors)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a decoder has no targets to be scored on; score its autoencoder");
     if (has_targets &&
         !glia_bind(&job.targets, scratch, schema, &schema->targets, data, GLIA_NOTE_UNKNOWN, error))
         return false;
     glia_predictions *predictions = glia_predict(
-        model, data, has_targets || schema->task == GLIA_ONE_CLASS ? wish : GLIA_WISH_NO_VALUES,
-        error);
+        model, data,
+        has_targets || schema->task == GLIA_TASK_ONE_CLASS ? wish : GLIA_WISH_NO_VALUES, error);
     if (!predictions)
         return false;
     job.predictions = glia_prediction_set_of(predictions);

@@ -6,24 +6,25 @@
 #include "data/subset.h"
 
 /* What a supervised fit would make of all the rows. A fit reports what is wrong. */
-static size_t find_target(glia_folds *folds, const glia_data *data, const glia_options *options) {
+static bool find_target(glia_folds *folds, const glia_data *data, const glia_options *options,
+                        size_t *column, glia_error *error) {
     glia_arena scratch = {.context = data->arena.context};
     glia_data quiet = *data;
     glia_schema schema = {0};
     glia_roles roles;
-    size_t column = SIZE_MAX;
+    glia_error own = {GLIA_OK, ""};
     quiet.arena.context = NULL;
-    if (options->task < GLIA_RECONSTRUCTION &&
-        glia_choose_roles(&roles, &scratch, &quiet, options, NULL)) {
-        column = roles.targets.columns[0];
+    if (options->task < GLIA_TASK_RECONSTRUCTION &&
+        glia_choose_roles(&roles, &scratch, &quiet, options, &own)) {
+        *column = roles.targets.columns[0];
         for (size_t i = 0; i < roles.inputs.count; i++)
             glia_note_row_count(data, roles.inputs.columns[i]);
         if (glia_infer_targets(&(glia_inference){&schema, &scratch, &scratch, &quiet},
-                               roles.targets, options->task, NULL))
+                               roles.targets, options->task, &own))
             folds->task = schema.task;
     }
     glia_arena_free(&scratch);
-    return column;
+    return glia_had_memory(&own, error);
 }
 
 /* Rows sorted by their target and dealt out in turn give each fold its share of every class, or of
@@ -32,7 +33,9 @@ static bool order_rows(glia_folds *folds, uint32_t *order, glia_arena *arena, co
                        const glia_options *options, const glia_cv_options *how, glia_error *error) {
     glia_random random =
         glia_random_stream(options->seed == GLIA_AUTO ? 0 : options->seed, GLIA_STREAM_SPLIT, 1);
-    size_t column = find_target(folds, data, options);
+    size_t column = SIZE_MAX;
+    if (!find_target(folds, data, options, &column, error))
+        return false;
     const glia_cells target =
         column == SIZE_MAX ? (glia_cells){0} : glia_data_view_of(data, column).cells;
     for (size_t row = 0; row < data->rows; row++)

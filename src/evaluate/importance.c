@@ -71,7 +71,7 @@ static bool fill_in(glia_data *subset, glia_arena *scratch, const glia_schema *s
     for (size_t i = 1; i < subset->blocks.size / sizeof *blocks; i++)
         blocks[i].first_column += width - blocks->cells.columns;
     subset->columns = width + subset->target_columns;
-    *blocks = (glia_data_block){.cells = glia_cells_of(cells, GLIA_DOUBLE, width)};
+    *blocks = (glia_data_block){.cells = glia_cells_of(cells, GLIA_TYPE_DOUBLE, width)};
     return true;
 }
 

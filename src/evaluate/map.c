@@ -34,7 +34,7 @@ static double mean_distance(const glia_model *model, size_t unit) {
 
 static const char *label_of(const glia_model *model, size_t unit, float *answers) {
     const glia_side *targets = &model->schema.targets;
-    if (model->schema.task != GLIA_CLASSIFICATION)
+    if (model->schema.task != GLIA_TASK_CLASSIFICATION)
         return NULL;
     glia_tensor_get_column(model->network.layers->tensors[GLIA_FACTS], model->network.parameters,
                            unit, answers);

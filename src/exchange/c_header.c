@@ -37,7 +37,7 @@ static void list_columns(const header *at, const char *title, const glia_side *s
 static void describe(const header *at, size_t work) {
     const glia_model *model = at->job->lowered->model;
     const glia_schema *schema = &model->schema;
-    const size_t held = schema->task == GLIA_CLASSIFICATION ? glia_schema_outputs(schema) : 0;
+    const size_t held = schema->task == GLIA_TASK_CLASSIFICATION ? glia_schema_outputs(schema) : 0;
     glia_put_format(at->out, GLIA_C_BANNER " " GLIA_VERSION ", from a model of the kind ");
     glia_c_quote(at->out, model->kind);
     glia_put_format(at->out, ".\n");
@@ -46,7 +46,7 @@ static void describe(const header *at, size_t work) {
     if (schema->shape.rank > 1)
         glia_put_format(at->out, " *   They are an array of %s, row by row.\n",
                         glia_spell_shape(schema->shape).text);
-    if (schema->task < GLIA_CLUSTERING && !schema->mirrors)
+    if (schema->task < GLIA_TASK_CLUSTERING && !schema->mirrors)
         list_columns(at, "Targets", &schema->targets);
     glia_put_format(
         at->out,
@@ -105,11 +105,11 @@ static void put_enums(header *at) {
 
 static void put_declarations(const header *at) {
     static const char *const outputs[] = {
-        [GLIA_CLASSIFICATION] = "a score for each class",
-        [GLIA_REGRESSION] = "each target, in its own units",
-        [GLIA_RECONSTRUCTION] = "the row as the model rebuilds it",
-        [GLIA_CLUSTERING] = "the row's cluster, or without clusters its unit",
-        [GLIA_ONE_CLASS] = "1 for a row like the training rows, and -1 for an outlier"};
+        [GLIA_TASK_CLASSIFICATION] = "a score for each class",
+        [GLIA_TASK_REGRESSION] = "each target, in its own units",
+        [GLIA_TASK_RECONSTRUCTION] = "the row as the model rebuilds it",
+        [GLIA_TASK_CLUSTERING] = "the row's cluster, or without clusters its unit",
+        [GLIA_TASK_ONE_CLASS] = "1 for a row like the training rows, and -1 for an outlier"};
     const glia_model *model = at->job->lowered->model;
     glia_put_format(at->out, "/* Stores %s. */\n",
                     glia_schema_has_probabilities(&model->schema) ? "the probability of each class"
@@ -118,7 +118,7 @@ static void put_declarations(const header *at) {
             "/* The same with your scratch memory, where the stack is too small. */\n"
             "void @_run_in(const float inputs[$_INPUTS], float outputs[$_OUTPUTS], float "
             "work[$_WORK]);\n");
-    if (model->schema.task == GLIA_CLASSIFICATION)
+    if (model->schema.task == GLIA_TASK_CLASSIFICATION)
         say(at, "\n/* The class of the first target, which is a place in `outputs` and in the "
                 "labels. */\n"
                 "int @_classify(const float inputs[$_INPUTS]);\n"

@@ -135,7 +135,7 @@ static void put_functions(glia_c_export *job) {
     say(job, job->current ? "        outputs[i] = B[i];\n" : "        outputs[i] = A[i];\n");
     say(job, "}\n\nvoid @_run(const float inputs[$_INPUTS], float outputs[$_OUTPUTS]) {\n"
              "    float work[$_WORK];\n    @_run_in(inputs, outputs, work);\n}\n");
-    if (schema->task == GLIA_CLASSIFICATION)
+    if (schema->task == GLIA_TASK_CLASSIFICATION)
         put_classes(job);
 }
 

@@ -68,7 +68,8 @@ bool glia_draft_add_line(glia_draft *draft, double factor, double shift) {
 
 bool glia_draft_is_open(const glia_draft *draft) {
     const glia_draft_layer *last = glia_draft_last(draft);
-    return last && glia_layer_learns(&last->layer) && last->layer.activation == GLIA_IDENTITY;
+    return last && glia_layer_learns(&last->layer) &&
+           last->layer.activation == GLIA_ACTIVATION_IDENTITY;
 }
 
 const glia_line *glia_draft_take_lines(glia_draft *draft) {
@@ -153,8 +154,9 @@ bool glia_draft_add_curve(glia_draft *draft, glia_curve curve) {
     glia_draft_layer *owner = glia_draft_last(draft);
     if (draft->count > 1 && owner->layer.kind == &glia_max_pooling_layer)
         owner--;
-    if (owner && owner->layer.activation_at > 0 && owner->layer.activation == GLIA_IDENTITY &&
-        curve.kind >= GLIA_CURVE_SIGMOID && curve.a <= 1)
+    if (owner && owner->layer.activation_at > 0 &&
+        owner->layer.activation == GLIA_ACTIVATION_IDENTITY && curve.kind >= GLIA_CURVE_SIGMOID &&
+        curve.a <= 1)
         return set_activation(draft, &owner->layer, text);
     return add_stage(draft, text) != NULL;
 }

@@ -192,6 +192,6 @@ bool glia_import_fann(glia_draft *draft, const char *text, glia_error *error) {
         return glia_words_fail(&file.connections,
                                "it is cut off, or has more connections than its neurons");
     draft->model->kind = "fann";
-    draft->model->schema.task = GLIA_REGRESSION;
+    draft->model->schema.task = GLIA_TASK_REGRESSION;
     return ok && (!scales || read_scaling(draft, words, true));
 }

@@ -159,8 +159,8 @@ bool glia_draft_finish(glia_draft *draft) {
     const size_t units = glia_shape_size(glia_draft_shape(draft));
     if ((glia_draft_is_open(draft) && !glia_draft_apply_lines(draft)) ||
         (!can_end(draft) && !glia_draft_reorder(draft, NULL)) || !finish_inputs(draft) ||
-        !(schema->task == GLIA_CLASSIFICATION ? finish_classes : finish_numbers)(draft, inputs,
-                                                                                 units) ||
+        !(schema->task == GLIA_TASK_CLASSIFICATION ? finish_classes : finish_numbers)(draft, inputs,
+                                                                                      units) ||
         !build_network(draft))
         return false;
     schema->source_columns = inputs + schema->targets.columns;

@@ -30,7 +30,7 @@ static bool is_regular_file(const char *path) {
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool glia_is_model_file(const char *path) {
+bool glia_file_is_model(const char *path) {
     glia_arena scratch = {0};
     glia_source source = {0};
     const bool is_model =
@@ -42,7 +42,7 @@ bool glia_is_model_file(const char *path) {
 }
 
 glia_import_options glia_import_options_default(void) {
-    return (glia_import_options){.initialised = GLIA_INITIALISED, .divide_by = NAN};
+    return (glia_import_options){.initialized = GLIA_INITIALIZED, .divide_by = NAN};
 }
 
 static bool check(model_format format, const char *name, const glia_import_options *options,
@@ -60,8 +60,8 @@ static bool check(model_format format, const char *name, const glia_import_optio
     if (format != ONNX && (options->task || options->classes))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "--task and --classes apply only to ONNX, which %s is not", name);
-    if ((unsigned)options->task > GLIA_REGRESSION ||
-        (options->task == GLIA_REGRESSION && options->classes))
+    if ((unsigned)options->task > GLIA_TASK_REGRESSION ||
+        (options->task == GLIA_TASK_REGRESSION && options->classes))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "--task must be classification, or without --classes regression");
     return isnan(options->divide_by) || isnormal(options->divide_by) ||
@@ -116,7 +116,7 @@ glia_model *glia_model_import(glia_context *context, const char *path,
     glia_reader state;
     glia_model *model = NULL;
     if (GLIA_GIVEN(path, error) &&
-        glia_check_initialised(own.initialised, "glia_import_options_default", error) &&
+        glia_check_initialized(own.initialized, "glia_import_options_default", error) &&
         glia_source_open(&source, &scratch, path, error) &&
         glia_source_fill(&source, MAGIC_SIZE, error) &&
         check(format_of(&source), source.name, &own, error) &&

@@ -261,9 +261,9 @@ bool glia_import_libsvm(glia_draft *draft, const char *text, glia_error *error) 
          has_classes && bias < sums->values[GLIA_BIASES] + machines; bias++)
         *bias = *bias == 0 ? FLT_MIN : *bias;
     draft->model->kind = "libsvm";
-    schema->task = has_classes              ? GLIA_CLASSIFICATION
-                   : file.type == ONE_CLASS ? GLIA_ONE_CLASS
-                                            : GLIA_REGRESSION;
-    schema->first_index = file.has_zero ? GLIA_FROM_ZERO : GLIA_FROM_ONE;
+    schema->task = has_classes              ? GLIA_TASK_CLASSIFICATION
+                   : file.type == ONE_CLASS ? GLIA_TASK_ONE_CLASS
+                                            : GLIA_TASK_REGRESSION;
+    schema->first_index = file.has_zero ? GLIA_FIRST_INDEX_ZERO : GLIA_FIRST_INDEX_ONE;
     return add_decision(&file);
 }

@@ -170,13 +170,13 @@ static bool run(forecast_set *set, glia_context *quiet, glia_windows *windows,
 
 glia_forecast_options glia_forecast_options_default(void) {
     return (glia_forecast_options){
-        .initialised = GLIA_INITIALISED, .window = GLIA_AUTO, .horizon = 1, .holdout = NAN};
+        .initialized = GLIA_INITIALIZED, .window = GLIA_AUTO, .horizon = 1, .holdout = NAN};
 }
 
 static bool check_options(const glia_options *options, const glia_forecast_options *how,
                           glia_error *error) {
-    return glia_check_initialised(options->initialised, "glia_options_default", error) &&
-           glia_check_initialised(how->initialised, "glia_forecast_options_default", error) &&
+    return glia_check_initialized(options->initialized, "glia_options_default", error) &&
+           glia_check_initialized(how->initialized, "glia_forecast_options_default", error) &&
            (!(glia_options_has(options, GLIA_OPTIONS_FILES | GLIA_OPTIONS_WEIGHTS) ||
               options->target || options->ignore || options->task || options->row_weights ||
               options->validation_data) ||
@@ -185,13 +185,13 @@ static bool check_options(const glia_options *options, const glia_forecast_optio
                       "not apply to a forecast"));
 }
 
-glia_forecast *glia_forecast_series(const glia_data *data, const glia_forecast_options *how,
+glia_forecast *glia_forecast_series(glia_fitter *fit, const glia_data *data,
+                                    const glia_options *options, const glia_forecast_options *how,
                                     glia_error *error) {
     const glia_options usual = glia_options_default();
     const glia_forecast_options own = how ? *how : glia_forecast_options_default();
-    glia_windows windows = {own.fit,       own.training ? own.training : &usual,
-                            own.window,    false,
-                            own.direction, own.horizon};
+    glia_windows windows = {
+        fit, options ? options : &usual, own.window, false, own.direction, own.horizon};
     if (!GLIA_GIVEN(data, error) || !check_options(windows.options, &own, error))
         return NULL;
     if (!windows.fit && glia_options_has(windows.options, ~(unsigned)GLIA_OPTIONS_ALWAYS))

@@ -30,10 +30,10 @@ glia_model *glia_windows_fit(const glia_windows *windows, glia_context *context,
         targets[row] = !windows->of_direction ? last[1] - *last : last[ahead] > *last ? 1 : -1;
     }
     const glia_array arrays[] = {
-        {.values = inputs, .type = GLIA_DOUBLE, .columns = width},
-        {.values = targets, .type = GLIA_DOUBLE, .columns = 1, .is_target = true}};
+        {.values = inputs, .type = GLIA_TYPE_DOUBLE, .columns = width},
+        {.values = targets, .type = GLIA_TYPE_DOUBLE, .columns = 1, .is_target = true}};
     glia_options options = *windows->options;
-    options.task = windows->of_direction ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
+    options.task = windows->of_direction ? GLIA_TASK_CLASSIFICATION : GLIA_TASK_REGRESSION;
     glia_data *data = glia_data_from_arrays(context, arrays, GLIA_COUNT(arrays), rows, error);
     glia_model *model = data ? windows->fit(data, &options, error) : NULL;
     glia_data_free(data);
@@ -44,7 +44,7 @@ glia_model *glia_windows_fit(const glia_windows *windows, glia_context *context,
 static glia_predictions *predict_rows(const glia_model *model, glia_context *context,
                                       const double *inputs, size_t rows, size_t width,
                                       glia_error *error) {
-    const glia_array array = {.values = inputs, .type = GLIA_DOUBLE, .columns = width};
+    const glia_array array = {.values = inputs, .type = GLIA_TYPE_DOUBLE, .columns = width};
     glia_data *data = glia_data_from_arrays(context, &array, 1, rows, error);
     glia_predictions *predictions = data ? glia_model_predict(model, data, error) : NULL;
     glia_data_free(data);

@@ -44,32 +44,33 @@ static bool plan_curve(glia_layer *layer, const glia_fields *fields, size_t firs
 
 bool glia_activation_plan(glia_layer *layer, const glia_fields *fields, size_t first,
                           glia_error *error) {
-    glia_activation activation = fields->textbook    ? GLIA_SIGMOID
-                                 : fields->is_output ? GLIA_IDENTITY
-                                                     : GLIA_RELU;
+    glia_activation activation = fields->textbook    ? GLIA_ACTIVATION_SIGMOID
+                                 : fields->is_output ? GLIA_ACTIVATION_IDENTITY
+                                                     : GLIA_ACTIVATION_RELU;
     if (first < fields->count) {
         const size_t index = glia_choice_index(GLIA_ACTIVATION_NAMES, fields->at[first]);
         if (index == SIZE_MAX)
             return plan_curve(layer, fields, first, error);
         activation = (glia_activation)(index + 1);
     }
-    const bool has_setting =
-        activation == GLIA_LEAKY_RELU || activation == GLIA_MAXOUT || glia_is_step(activation);
+    const bool has_setting = activation == GLIA_ACTIVATION_LEAKY_RELU ||
+                             activation == GLIA_ACTIVATION_MAXOUT || glia_is_step(activation);
     if (fields->count > first + 1 + has_setting)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "too many settings; separate layers by commas");
     layer->activation = activation;
-    if (activation != GLIA_MAXOUT && activation != GLIA_SOFTMAX)
+    if (activation != GLIA_ACTIVATION_MAXOUT && activation != GLIA_ACTIVATION_SOFTMAX)
         layer->function.activation = activation;
     layer->activation_at = strlen(layer->text);
     glia_layer_append(layer, ":%.*s", GLIA_QUOTE(glia_activation_name(activation)));
     const glia_span *setting = first + 1 < fields->count ? &fields->at[first + 1] : NULL;
-    if (activation == GLIA_MAXOUT)
+    if (activation == GLIA_ACTIVATION_MAXOUT)
         return plan_pieces(layer, setting, error);
     /* On paper 0.3 - 0.2 - 0.1 is zero, and in floats it is not. */
     if (glia_is_step(activation) && (setting || fields->textbook))
         return plan_slope(layer, setting, 1e-5, "margin", error);
-    return activation != GLIA_LEAKY_RELU || plan_slope(layer, setting, 0.01, "slope", error);
+    return activation != GLIA_ACTIVATION_LEAKY_RELU ||
+           plan_slope(layer, setting, 0.01, "slope", error);
 }
 
 bool glia_activation_plan_pointwise(glia_layer *layer, const glia_fields *fields, size_t first,
@@ -85,8 +86,8 @@ void glia_activation_move(glia_layer *from, glia_layer *to) {
     to->function = from->function;
     to->text[to->activation_at] = '\0';
     glia_layer_append(to, "%s", from->text + from->activation_at);
-    from->activation = GLIA_IDENTITY;
-    from->function = (glia_pointwise){GLIA_IDENTITY, 0};
+    from->activation = GLIA_ACTIVATION_IDENTITY;
+    from->function = (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0};
     from->text[from->activation_at] = '\0';
     glia_layer_append(from, ":identity");
 }

@@ -107,9 +107,9 @@ static void mix_image(const void *argument, size_t shard, size_t row) {
                           &(glia_mixture){work_row(job, BY_VALUES), work_row(job, BY_DELTAS),
                                           work_row(job, CONSTANTS)},
                           out.data);
-    if (job->is_back && pass->below.activation != GLIA_IDENTITY)
+    if (job->is_back && pass->below.activation != GLIA_ACTIVATION_IDENTITY)
         kernels->derive(pass->below, glia_matrix_rows(pass->in, row, 1), out);
-    if (!job->is_back && !pass->raw && job->layer->activation != GLIA_IDENTITY)
+    if (!job->is_back && !pass->raw && job->layer->activation != GLIA_ACTIVATION_IDENTITY)
         kernels->activate(job->layer->function, out);
 }
 

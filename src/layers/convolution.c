@@ -56,7 +56,8 @@ static glia_convolver convolver_of(const glia_layer *layer, const glia_layer_pas
 static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     const glia_convolver convolver = convolver_of(layer, pass);
     glia_convolve(&convolver, &pass->in,
-                  pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function, &pass->out);
+                  pass->raw ? (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0} : layer->function,
+                  &pass->out);
 }
 
 static void backward(const glia_layer *layer, const glia_layer_pass *pass) {

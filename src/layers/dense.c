@@ -18,7 +18,7 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     glia_format(layer->text, sizeof layer->text, "%zu", (size_t)units);
     if (!glia_activation_plan(layer, fields, 1, error))
         return false;
-    const bool maxout = layer->activation == GLIA_MAXOUT;
+    const bool maxout = layer->activation == GLIA_ACTIVATION_MAXOUT;
     const size_t sums = (size_t)units * (maxout ? layer->setting.pieces : 1);
     layer->out = (glia_shape){1, {(size_t)units}};
     layer->scratch = maxout ? sums : 0;
@@ -34,9 +34,9 @@ static glia_affine affine_of(const glia_layer *layer, const glia_layer_pass *pas
 }
 
 static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
-    const bool maxout = layer->activation == GLIA_MAXOUT;
+    const bool maxout = layer->activation == GLIA_ACTIVATION_MAXOUT;
     const glia_pointwise function =
-        pass->raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function;
+        pass->raw ? (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0} : layer->function;
     const glia_matrix *sums = maxout ? &pass->scratch : &pass->out;
     if (pass->sparse.starts)
         glia_csr_forward(affine_of(layer, pass), &pass->sparse, function, sums);
@@ -44,17 +44,17 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
         glia_affine_forward(affine_of(layer, pass), &pass->in, function, sums);
     if (maxout)
         pass->engine->kernels->maxout(pass->scratch, pass->out);
-    else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
+    else if (layer->activation == GLIA_ACTIVATION_SOFTMAX && !pass->raw)
         pass->engine->kernels->softmax(&pass->out);
 }
 
 static void backward(const glia_layer *layer, const glia_layer_pass *pass) {
     const glia_affine affine = affine_of(layer, pass);
-    const bool maxout = layer->activation == GLIA_MAXOUT;
+    const bool maxout = layer->activation == GLIA_ACTIVATION_MAXOUT;
     const glia_matrix *deltas = maxout ? &pass->scratch : &pass->deltas;
     if (maxout)
         pass->engine->kernels->maxout_back(pass->scratch, pass->out, pass->deltas);
-    else if (layer->activation == GLIA_SOFTMAX && !pass->raw)
+    else if (layer->activation == GLIA_ACTIVATION_SOFTMAX && !pass->raw)
         glia_softmax_backward(pass->out, pass->deltas);
     if (pass->in_deltas.data)
         glia_affine_backward(&affine, deltas, pass->below, &pass->in, &pass->in_deltas);
@@ -68,11 +68,12 @@ static void lower(const glia_layer *layer, glia_program *program) {
     glia_program_add_weighted(program, GLIA_DO_DENSE, layer->tensors,
                               layer->tensors[GLIA_WEIGHTS].columns);
     glia_program_add_activation(program, layer->function);
-    if (layer->activation >= GLIA_MAXOUT)
-        glia_program_add(program, (glia_operation){.kind = layer->activation == GLIA_MAXOUT
-                                                               ? GLIA_DO_MAXOUT
-                                                               : GLIA_DO_SOFTMAX,
-                                                   .out = glia_shape_size(layer->out)});
+    if (layer->activation >= GLIA_ACTIVATION_MAXOUT)
+        glia_program_add(program,
+                         (glia_operation){.kind = layer->activation == GLIA_ACTIVATION_MAXOUT
+                                                      ? GLIA_DO_MAXOUT
+                                                      : GLIA_DO_SOFTMAX,
+                                          .out = glia_shape_size(layer->out)});
 }
 
 static const char *const examples[] = {"64:tanh",           "19:identity", "7:sigmoid",  "33:relu",
@@ -90,8 +91,8 @@ const glia_layer_kind glia_dense_layer = {.name = "dense",
 /* Rosenblatt's association units (1958), written "association:UNITS": binary steps whose weights
  * are random signs and never learn. */
 static bool plan_associations(glia_layer *layer, const glia_fields *fields, glia_error *error) {
-    const glia_fields steps = {.count = 2,
-                               .at = {fields->at[0], glia_activation_name(GLIA_BINARY_STEP)}};
+    const glia_fields steps = {
+        .count = 2, .at = {fields->at[0], glia_activation_name(GLIA_ACTIVATION_BINARY_STEP)}};
     if (fields->count != 1)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "give the units, as in association:100");
     if (!plan(layer, &steps, error))

@@ -55,8 +55,8 @@ bool glia_layer_plan(glia_layer *layer, glia_span entry, glia_shape in, bool is_
     *layer = (glia_layer){.kind = take_kind(&entry),
                           .in = in,
                           .reuse = 1,
-                          .activation = GLIA_IDENTITY,
-                          .function.activation = GLIA_IDENTITY};
+                          .activation = GLIA_ACTIVATION_IDENTITY,
+                          .function.activation = GLIA_ACTIVATION_IDENTITY};
     if (!layer->kind)
         return fail_unknown(error);
     glia_fields fields = {.is_output = is_output, .textbook = textbook};
@@ -82,7 +82,8 @@ void glia_initialise_sums(const glia_layer *layer, float *parameters, glia_start
         glia_fill_uniformly(layer->tensors[GLIA_BIASES], parameters, start->range, start);
         return;
     }
-    const bool rectifies = layer->activation == GLIA_RELU || layer->activation == GLIA_LEAKY_RELU;
+    const bool rectifies = layer->activation == GLIA_ACTIVATION_RELU ||
+                           layer->activation == GLIA_ACTIVATION_LEAKY_RELU;
     const bool he = start->init == GLIA_INIT_HE || (start->init == GLIA_INIT_AUTO && rectifies);
     const size_t fan_out = layer->kind->is_convolution
                                ? weights.rows / layer->setting.window.channels * weights.columns

@@ -41,14 +41,16 @@ void glia_program_add_curve(glia_program *program, glia_curve curve) {
 }
 
 void glia_program_add_activation(glia_program *program, glia_pointwise function) {
-    static const glia_curve_kind kinds[] = {
-        [GLIA_SIGMOID] = GLIA_CURVE_SIGMOID,   [GLIA_TANH] = GLIA_CURVE_TANH,
-        [GLIA_RELU] = GLIA_CURVE_RELU,         [GLIA_LEAKY_RELU] = GLIA_CURVE_LEAKY_RELU,
-        [GLIA_BIPOLAR_STEP] = GLIA_CURVE_STEP, [GLIA_BINARY_STEP] = GLIA_CURVE_STEP};
-    if (function.activation != GLIA_IDENTITY)
-        glia_program_add_curve(program,
-                               (glia_curve){kinds[function.activation], function.slope,
-                                            function.activation == GLIA_BIPOLAR_STEP ? -1 : 0});
+    static const glia_curve_kind kinds[] = {[GLIA_ACTIVATION_SIGMOID] = GLIA_CURVE_SIGMOID,
+                                            [GLIA_ACTIVATION_TANH] = GLIA_CURVE_TANH,
+                                            [GLIA_ACTIVATION_RELU] = GLIA_CURVE_RELU,
+                                            [GLIA_ACTIVATION_LEAKY_RELU] = GLIA_CURVE_LEAKY_RELU,
+                                            [GLIA_ACTIVATION_BIPOLAR_STEP] = GLIA_CURVE_STEP,
+                                            [GLIA_ACTIVATION_BINARY_STEP] = GLIA_CURVE_STEP};
+    if (function.activation != GLIA_ACTIVATION_IDENTITY)
+        glia_program_add_curve(
+            program, (glia_curve){kinds[function.activation], function.slope,
+                                  function.activation == GLIA_ACTIVATION_BIPOLAR_STEP ? -1 : 0});
 }
 
 void glia_program_add_weighted(glia_program *program, glia_operation_kind kind,

@@ -60,8 +60,8 @@ static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
 static void carry_back(const glia_layer *layer, const glia_layer_pass *pass) {
     const glia_affine affine = {pass->engine, pass->parameters, &layer->tensors[GLIA_WEIGHTS],
                                 NULL};
-    glia_affine_backward(&affine, &pass->deltas, (glia_pointwise){GLIA_IDENTITY, 0}, &pass->in,
-                         &pass->in_deltas);
+    glia_affine_backward(&affine, &pass->deltas, (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0},
+                         &pass->in, &pass->in_deltas);
     for (size_t row = 0; row < pass->in.rows; row++) {
         const float pull = glia_matrix_row(pass->scratch, row)[GLIA_NOTE_PULL];
         for (size_t k = 0; k < pass->in.columns; k++)

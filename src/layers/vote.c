@@ -29,7 +29,7 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
     if (counts)
         return true;
     layer->tensors[GLIA_WEIGHTS] = (glia_tensor){0, 1, machines};
-    layer->activation = GLIA_SOFTMAX;
+    layer->activation = GLIA_ACTIVATION_SOFTMAX;
     layer->scratch = machines;
     layer->workspace = is_pairwise ? classes * (classes + 1) : 0;
     return true;
@@ -133,7 +133,7 @@ static void find_probabilities(const glia_layer *layer, const glia_layer_pass *p
         for (size_t m = 0; m < pass->in.columns; m++)
             glia_matrix_row(pass->scratch, row)[m] =
                 slopes[m] * glia_matrix_row(pass->in, row)[m] + biases[m];
-    pass->engine->kernels->activate((glia_pointwise){GLIA_SIGMOID, 0}, pass->scratch);
+    pass->engine->kernels->activate((glia_pointwise){GLIA_ACTIVATION_SIGMOID, 0}, pass->scratch);
     for (size_t row = 0; row < pass->in.rows; row++)
         combine(layer, pass, glia_matrix_row(pass->scratch, row), glia_matrix_row(pass->out, row));
 }

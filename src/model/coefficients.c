@@ -15,7 +15,7 @@ bool glia_model_has_coefficients(const glia_model *model) {
     for (const glia_layer *layer = model->network.layers; layer < sums; layer++)
         if (!layer->kind->training_only)
             return false;
-    return sums->kind->is_affine && sums->activation != GLIA_MAXOUT;
+    return sums->kind->is_affine && sums->activation != GLIA_ACTIVATION_MAXOUT;
 }
 
 /* What rounding leaves of a weight that is zero on paper is left out. */
@@ -32,7 +32,7 @@ static void convert(const glia_model *model, const glia_coefficients *set, size_
     const glia_scaling in = model->schema.inputs.scaling;
     const glia_scaling out = model->schema.targets.scaling;
     const glia_term output = set->outputs[unit];
-    const bool in_units = !output.category && model->schema.output == GLIA_IDENTITY;
+    const bool in_units = !output.category && model->schema.output == GLIA_ACTIVATION_IDENTITY;
     const double scale = in_units ? out.scale[output.column] : 1;
     const double factor = scale != 0 ? 1 / scale : 0;
     *intercept = (in_units ? out.centre[output.column] : 0) +

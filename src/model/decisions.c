@@ -13,7 +13,7 @@ size_t glia_model_decision_count(const glia_model *model) {
     const glia_task task = model->schema.task;
     const bool has_signs =
         last->kind->decides || (last->kind->is_affine && glia_is_step(last->activation));
-    return has_signs && (task == GLIA_CLASSIFICATION || task == GLIA_ONE_CLASS)
+    return has_signs && (task == GLIA_TASK_CLASSIFICATION || task == GLIA_TASK_ONE_CLASS)
                ? glia_shape_size(glia_model_sums(model)->out)
                : 0;
 }

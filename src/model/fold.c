@@ -55,11 +55,11 @@ static bool is_padded(const glia_layer *layer) {
 static bool fold(const glia_network *network, size_t index) {
     glia_layer *norm = &network->layers[index];
     const glia_layer *after = norm + 1;
-    if (index > 0 && has_sums(norm - 1) && norm[-1].activation == GLIA_IDENTITY) {
+    if (index > 0 && has_sums(norm - 1) && norm[-1].activation == GLIA_ACTIVATION_IDENTITY) {
         fold_back(norm, norm - 1, network->parameters);
         return true;
     }
-    if (index + 1 == network->layer_count || norm->activation != GLIA_IDENTITY)
+    if (index + 1 == network->layer_count || norm->activation != GLIA_ACTIVATION_IDENTITY)
         return false;
     while (after->kind->training_only)
         after++;

@@ -26,7 +26,7 @@ static void keep_layers(glia_network *network, size_t first, size_t end) {
 
 bool glia_model_check_code(const glia_model *model, glia_error *error) {
     const size_t code = find_code(model);
-    if (!model->schema.mirrors || model->schema.output == GLIA_BIPOLAR_STEP)
+    if (!model->schema.mirrors || model->schema.output == GLIA_ACTIVATION_BIPOLAR_STEP)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "only an autoencoder has a code, and this model is \"%.60s\"",
                          model->kind);
@@ -50,7 +50,7 @@ static glia_model *cut(const glia_model *model, bool encodes, glia_error *error)
                 encodes ? code + 1 : model->network.layer_count);
     schema->mirrors = false;
     if (encodes)
-        schema->task = GLIA_REGRESSION;
+        schema->task = GLIA_TASK_REGRESSION;
     else
         *schema = (glia_schema){
             .targets = schema->targets, .task = schema->task, .source_columns = width};

@@ -77,7 +77,7 @@ static void lower_decoder(glia_lowered *lowered) {
             glia_set_entry(&first, k, k, k, 1);
         glia_program_add(program, first);
     }
-    if (schema->task == GLIA_CLASSIFICATION) {
+    if (schema->task == GLIA_TASK_CLASSIFICATION) {
         lower_scores(lowered);
         return;
     }
@@ -105,7 +105,7 @@ bool glia_model_lower(glia_lowered *lowered, glia_arena *arena, const glia_model
     for (size_t i = 0; i < network->layer_count; i++) {
         glia_layer layer = network->layers[i];
         if (i + 1 == network->layer_count && glia_model_decodes_sums(model))
-            layer.function.activation = GLIA_IDENTITY;
+            layer.function.activation = GLIA_ACTIVATION_IDENTITY;
         program->label = network->layers[i].text;
         if (!layer.kind->training_only)
             layer.kind->lower(&layer, program);

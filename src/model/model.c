@@ -33,7 +33,7 @@ bool glia_model_check_trainable(const glia_model *model, glia_error *error) {
                      "an SVM can be trained further only if it was fitted with --solver sgd");
 }
 
-const char *glia_stop_describe(glia_stop stop) {
+const char *glia_stop_spell(glia_stop stop) {
     static const char *const reasons[] = {[GLIA_STOP_NONE] = "not trained",
                                           [GLIA_STOP_EPOCHS] = "all planned epochs ran",
                                           [GLIA_STOP_LOSS] = "the loss reached its threshold",

@@ -64,7 +64,7 @@ bool glia_model_has_coefficients(const glia_model *model);
 /* Whether predictions are decoded from the last layer's sums. Several step units can fire at
  * once, or none can, so their sums choose the class. */
 static inline bool glia_model_decodes_sums(const glia_model *model) {
-    return glia_is_step(model->schema.output) && model->schema.task == GLIA_CLASSIFICATION &&
+    return glia_is_step(model->schema.output) && model->schema.task == GLIA_TASK_CLASSIFICATION &&
            model->schema.targets.fields[0].features > 1;
 }
 

@@ -25,7 +25,7 @@ static bool place_tensors(glia_network *network, glia_layer *layer, glia_error *
 bool glia_network_check_output(const glia_layer *layer, glia_error *error) {
     if (!glia_layer_learns(layer) && !layer->kind->decides && layer->kind != &glia_curve_layer)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer");
-    return layer->activation != GLIA_SOFTMAX || glia_shape_size(layer->out) > 1 ||
+    return layer->activation != GLIA_ACTIVATION_SOFTMAX || glia_shape_size(layer->out) > 1 ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax of one unit is always 1; use sigmoid");
 }
 
@@ -46,7 +46,7 @@ static bool add_layer(glia_network *network, glia_span entry, glia_shape in, boo
     if (is_last && network->size == 0)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it cannot be the last layer, as none learns");
     if (i > 0 && layer->wants_activation && layer[-1].activation_at > 0 &&
-        layer[-1].activation < GLIA_MAXOUT && !layer[-1].kind->is_fixed)
+        layer[-1].activation < GLIA_ACTIVATION_MAXOUT && !layer[-1].kind->is_fixed)
         glia_activation_move(layer - 1, layer);
     return true;
 }

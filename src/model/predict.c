@@ -88,8 +88,8 @@ static bool prepare_classes(prediction_job *job, size_t rows, bool with_probabil
 static bool needs_doubles(const glia_model *model) {
     const glia_network *network = &model->network;
     bool is_large = false;
-    if (network->layer_count > 1 || model->schema.task != GLIA_REGRESSION ||
-        model->schema.output != GLIA_IDENTITY || !network->layers->kind->is_affine)
+    if (network->layer_count > 1 || model->schema.task != GLIA_TASK_REGRESSION ||
+        model->schema.output != GLIA_ACTIVATION_IDENTITY || !network->layers->kind->is_affine)
         return false;
     for (size_t i = 0; i < network->size; i++)
         is_large |= fabsf(network->parameters[i]) > 10;
@@ -144,7 +144,7 @@ static bool run_model(prediction_job *job, glia_arena *scratch, const glia_model
 static bool check_probabilities(const glia_model *model, glia_error *error) {
     return glia_schema_has_probabilities(&model->schema) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "the model has no probabilities, as %s",
-                     model->schema.task != GLIA_CLASSIFICATION ? "it predicts no classes"
+                     model->schema.task != GLIA_TASK_CLASSIFICATION ? "it predicts no classes"
                      : strcmp(model->kind, "svm") == 0
                          ? "it was trained without --probabilities"
                          : "its output is not softmax, sigmoid or tanh");

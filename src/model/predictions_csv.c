@@ -3,10 +3,10 @@
 
 #include "base/number.h"
 #include "base/sink.h"
+#include "base/system.h"
 #include "data/dataset.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct csv_out {
     FILE *stream;
@@ -176,18 +176,11 @@ static void put_table(FILE *stream, const void *subject) {
     funlockfile(stream);
 }
 
-bool glia_predictions_save(const glia_predictions *predictions, const char *path,
-                           glia_error *error) {
-    return GLIA_GIVEN(predictions, error) && GLIA_GIVEN(path, error) &&
-           glia_write_file(path, put_table, &(table){glia_prediction_set_of(predictions), NULL},
-                           error);
-}
-
-bool glia_predictions_save_with(const glia_predictions *predictions, const glia_data *data,
-                                const char *path, glia_error *error) {
-    if (!GLIA_GIVEN(predictions, error) || !GLIA_GIVEN(data, error) || !GLIA_GIVEN(path, error))
+bool glia_predictions_save(const glia_predictions *predictions, const glia_data *data,
+                           const char *path, glia_error *error) {
+    if (!GLIA_GIVEN(predictions, error) || !GLIA_GIVEN(path, error))
         return false;
-    if (data->rows != predictions->rows)
+    if (data && data->rows != predictions->rows)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "%s has %zu rows, but there are %zu predictions", data->name, data->rows,
                          predictions->rows);

@@ -32,7 +32,7 @@ double *glia_runner_cells(glia_runner *runner, glia_error *error) {
     for (glia_run *run = runner->named.runs; run < runner->named.runs + runner->named.run_count;
          run++)
         run->cells =
-            glia_cells_of(runner->cells + run->first_column, GLIA_DOUBLE, run->cells.columns);
+            glia_cells_of(runner->cells + run->first_column, GLIA_TYPE_DOUBLE, run->cells.columns);
     return cells;
 }
 
@@ -89,7 +89,7 @@ const float *glia_runner_run(glia_runner *runner, const float *inputs) {
 
 const char *glia_runner_classify(glia_runner *runner, const float *inputs) {
     const glia_side *targets = &runner->model->schema.targets;
-    if (runner->model->schema.task != GLIA_CLASSIFICATION)
+    if (runner->model->schema.task != GLIA_TASK_CLASSIFICATION)
         return NULL;
     const glia_float_mode callers = glia_float_mode_enter();
     const size_t index = glia_decode_class(targets, targets->fields, run_network(runner, inputs));
@@ -109,7 +109,7 @@ bool glia_runner_answer(glia_runner *runner, const glia_named_value *values, siz
     const glia_float_mode callers = glia_float_mode_enter();
     const float *outputs = run_network(runner, NULL);
     glia_decode_row(schema, outputs, runner->decoded);
-    if (schema->task == GLIA_CLASSIFICATION) {
+    if (schema->task == GLIA_TASK_CLASSIFICATION) {
         const size_t index = glia_decode_class(&schema->targets, target, outputs);
         answer->label = glia_dictionary_words(&target->categories)[index];
         answer->probability =

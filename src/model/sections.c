@@ -104,14 +104,14 @@ static void put_schema(glia_writer *writer, const glia_model *model) {
 
 static bool are_targets_sound(const glia_schema *schema) {
     const glia_side *targets = &schema->targets;
-    for (size_t i = 0; schema->task == GLIA_CLASSIFICATION && i < targets->field_count; i++) {
+    for (size_t i = 0; schema->task == GLIA_TASK_CLASSIFICATION && i < targets->field_count; i++) {
         const size_t count = targets->fields[i].categories.count;
         if (count < 2 || count > (targets->field_count > 1 ? 2 : GLIA_MAX_CLASSES))
             return false;
     }
-    return schema->task == GLIA_RECONSTRUCTION ||
+    return schema->task == GLIA_TASK_RECONSTRUCTION ||
            (!schema->mirrors && schema->task != GLIA_TASK_AUTO &&
-            (schema->task == GLIA_CLASSIFICATION) == (targets->categories > 0));
+            (schema->task == GLIA_TASK_CLASSIFICATION) == (targets->categories > 0));
 }
 
 static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model,
@@ -119,11 +119,11 @@ static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model
     glia_schema *schema = &model->schema;
     double threshold = 0;
     if (version >= 2) {
-        schema->task = (glia_task)glia_get_size(reader, GLIA_ONE_CLASS);
+        schema->task = (glia_task)glia_get_size(reader, GLIA_TASK_ONE_CLASS);
         schema->mirrors = glia_get_size(reader, 1);
-        schema->first_index = (glia_first_index)glia_get_size(reader, GLIA_FROM_ONE);
+        schema->first_index = (glia_first_index)glia_get_size(reader, GLIA_FIRST_INDEX_ONE);
         schema->notation.decimal = (glia_decimal)glia_get_size(reader, GLIA_DECIMAL_COMMA);
-        schema->notation.dates = (glia_date_order)glia_get_size(reader, GLIA_MONTH_FIRST);
+        schema->notation.dates = (glia_dates)glia_get_size(reader, GLIA_DATES_MONTH_FIRST);
         threshold = get_finite(reader);
     }
     if (schema->mirrors)
@@ -131,7 +131,7 @@ static bool get_targets(glia_reader *reader, uint64_t version, glia_model *model
     else if (!get_side(reader, &schema->targets, &model->arena, error))
         return false;
     if (version < 2)
-        schema->task = schema->targets.categories ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
+        schema->task = schema->targets.categories ? GLIA_TASK_CLASSIFICATION : GLIA_TASK_REGRESSION;
     schema->targets.threshold = threshold;
     return glia_expect(reader, are_targets_sound(schema) && threshold >= 0 && threshold < 1 &&
                                    (threshold == 0 || (schema->targets.categories == 2 &&
@@ -170,9 +170,9 @@ static void put_network(glia_writer *writer, const glia_model *model) {
 
 static bool does_task(const glia_layer *output, const glia_schema *schema) {
     if (output->kind->decides)
-        return schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1;
-    return output->kind == &glia_map_layer ? schema->task != GLIA_RECONSTRUCTION
-                                           : schema->task != GLIA_CLUSTERING;
+        return schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.columns == 1;
+    return output->kind == &glia_map_layer ? schema->task != GLIA_TASK_RECONSTRUCTION
+                                           : schema->task != GLIA_TASK_CLUSTERING;
 }
 
 static bool get_network(glia_reader *reader, uint64_t version, glia_model *model,

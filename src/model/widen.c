@@ -49,8 +49,8 @@ const glia_model *glia_model_widen(const glia_model *model, const glia_data *dat
         model->schema.inputs.categories > 0 || !glia_is_kernel_layer(first) ||
         first->setting.kernel.kind != GLIA_KERNEL_GAUSSIAN)
         return model;
-    const bool skips_zero = !sparse->is_stated && sparse->first_index == GLIA_FROM_ONE &&
-                            model->schema.first_index == GLIA_FROM_ZERO;
+    const bool skips_zero = !sparse->is_stated && sparse->first_index == GLIA_FIRST_INDEX_ONE &&
+                            model->schema.first_index == GLIA_FIRST_INDEX_ZERO;
     const size_t columns = data->columns - data->target_columns + skips_zero;
     const size_t known = model->schema.inputs.columns;
     if (columns <= known)

@@ -27,7 +27,7 @@ static const char *title_for(glia_scene *scene, const char *name, size_t count) 
 }
 
 const char *glia_confusion_needs(const glia_scene *scene) {
-    return scene->has_targets && scene->model.schema.task == GLIA_CLASSIFICATION
+    return scene->has_targets && scene->model.schema.task == GLIA_TASK_CLASSIFICATION
                ? NULL
                : "a classifier, and rows with their classes";
 }

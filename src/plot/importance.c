@@ -29,7 +29,7 @@ static size_t rank(const double *values, size_t count, size_t order[MOST_BARS]) 
 void glia_paint_importance(glia_scene *scene) {
     glia_writer *out = &scene->out;
     const size_t inputs = scene->model.schema.inputs.columns;
-    const bool has_classes = scene->model.schema.task == GLIA_CLASSIFICATION;
+    const bool has_classes = scene->model.schema.task == GLIA_TASK_CLASSIFICATION;
     const bool has_r2 = isfinite(scene->scores->r2);
     double values[MOST_INPUTS];
     size_t order[MOST_BARS] = {0};

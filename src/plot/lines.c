@@ -113,7 +113,7 @@ static void put_panel(glia_writer *out, const glia_forecast *forecast, const dou
     glia_end_picture(out);
 }
 
-bool glia_plot_forecast(const glia_forecast *forecast, const char *name, const char *path,
+bool glia_plot_forecast(const glia_forecast *forecast, const char *path, const char *name,
                         glia_error *error) {
     if (!GLIA_GIVEN(forecast, error) || !GLIA_GIVEN(path, error))
         return false;

@@ -33,7 +33,7 @@ void glia_paint_loss(glia_scene *scene) {
     const loss_line *lines = history->trial_count ? refitted : plain;
     const size_t count = history->trial_count ? 3 : 1U + (history->validation_rows > 0);
     const char *across =
-        glia_scene_text(scene, "epoch (stopped: %s)", glia_stop_describe(history->stop));
+        glia_scene_text(scene, "epoch (stopped: %s)", glia_stop_spell(history->stop));
     glia_frame frame = {.out = &scene->out,
                         .x = {across, GLIA_COUNTS, 1, (double)longest, 0, 0},
                         .y = glia_ruler_of("loss")};

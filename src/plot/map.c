@@ -33,7 +33,7 @@ const char *glia_map_needs(const glia_scene *scene) {
 
 const char *glia_groups_need(const glia_scene *scene) {
     const glia_network *network = &scene->model.network;
-    return !glia_map_needs(scene) && (scene->model.schema.task == GLIA_CLASSIFICATION ||
+    return !glia_map_needs(scene) && (scene->model.schema.task == GLIA_TASK_CLASSIFICATION ||
                                       glia_map_has_clusters(network->layers, network->parameters))
                ? NULL
                : "a map with clusters or classes";
@@ -197,7 +197,7 @@ void glia_paint_groups(glia_scene *scene) {
     scene->target = 0;
     if (!open_board(&at, scene, fmax(SIDE, fmin(1.6 * SIDE, wanted)), MOST_CELLS))
         return;
-    const bool of_classes = scene->model.schema.task == GLIA_CLASSIFICATION;
+    const bool of_classes = scene->model.schema.task == GLIA_TASK_CLASSIFICATION;
     bool has_names = of_classes;
     for (size_t k = 0; k < target.category_count; k++)
         has_names &= glia_text_width(target.categories[k]) <= fmax(LEAST_LABELLED, at.unit) - 2;

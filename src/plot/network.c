@@ -20,7 +20,7 @@ static diagram diagram_of(const glia_network *network) {
         const glia_tensor weights = layer->tensors[GLIA_WEIGHTS];
         if (layer->kind->training_only || (at.count > 0 && layer->kind == &glia_curve_layer))
             continue;
-        if (!layer->kind->is_affine || layer->activation == GLIA_MAXOUT ||
+        if (!layer->kind->is_affine || layer->activation == GLIA_ACTIVATION_MAXOUT ||
             at.count == MOST_LAYERS || glia_max(weights.rows, weights.columns) > MOST_NEURONS)
             return (diagram){0};
         at.sizes[at.count] = weights.rows;

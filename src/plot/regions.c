@@ -26,8 +26,8 @@ typedef struct regions {
 
 const char *glia_regions_need(const glia_scene *scene) {
     const glia_schema *schema = &scene->model.schema;
-    const bool decides = schema->task == GLIA_ONE_CLASS ||
-                         (schema->task == GLIA_CLASSIFICATION &&
+    const bool decides = schema->task == GLIA_TASK_ONE_CLASS ||
+                         (schema->task == GLIA_TASK_CLASSIFICATION &&
                           schema->targets.fields->categories.count <= MOST_CLASSES);
     return scene->has_data && decides && schema->inputs.columns == 2 &&
                    schema->inputs.categories == 0
@@ -37,7 +37,7 @@ const char *glia_regions_need(const glia_scene *scene) {
 
 static bool has_margins(const regions *job) {
     const glia_model *model = &job->scene->model;
-    return job->classes == 2 && model->schema.task == GLIA_CLASSIFICATION &&
+    return job->classes == 2 && model->schema.task == GLIA_TASK_CLASSIFICATION &&
            glia_model_decision_count(model) > 0 && strstr(model->kind, "svm");
 }
 

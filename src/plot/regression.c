@@ -2,7 +2,7 @@
 #include "plot/scene.h"
 
 const char *glia_regression_needs(const glia_scene *scene) {
-    return scene->has_targets && scene->model.schema.task == GLIA_REGRESSION
+    return scene->has_targets && scene->model.schema.task == GLIA_TASK_REGRESSION
                ? NULL
                : "a regression, and rows with their targets";
 }

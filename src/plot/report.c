@@ -31,7 +31,7 @@ static bool finish(glia_scene *scene, bool ok, const char *path) {
 }
 
 bool glia_plot_model(const glia_model *model, const glia_data *data, glia_picture picture,
-                     const char *title, const char *path, glia_error *error) {
+                     const char *path, const char *title, glia_error *error) {
     glia_scene scene;
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(path, error))
         return false;
@@ -86,8 +86,8 @@ static void put_page(glia_scene *scene, const char *title) {
     glia_put_format(out, "</body>\n</html>\n");
 }
 
-bool glia_plot_report(const glia_model *model, const glia_data *data, const char *title,
-                      const char *path, glia_error *error) {
+bool glia_plot_report(const glia_model *model, const glia_data *data, const char *path,
+                      const char *title, glia_error *error) {
     glia_scene scene;
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(path, error))
         return false;

@@ -40,7 +40,7 @@ static bool take_data(glia_scene *scene, const glia_model *model, const glia_dat
     if (is_supervised && !scene->has_targets)
         glia_note(data->arena.context, "%s has no targets, so nothing is scored", data->name);
     if (is_supervised ? !scene->has_targets
-                      : schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
+                      : schema->task == GLIA_TASK_RECONSTRUCTION && !schema->mirrors)
         return true;
     scene->scores = glia_model_evaluate(&scene->model, &scene->data, error);
     return scene->scores != NULL;
@@ -140,7 +140,7 @@ double glia_scene_actual(const glia_scene *scene, size_t row) {
         return NAN;
     glia_binding_read(&scene->targets, row, scene->cells);
     const double cell = scene->cells[scene->target];
-    return scene->model.schema.task == GLIA_CLASSIFICATION && cell < 0 ? (double)NAN : cell;
+    return scene->model.schema.task == GLIA_TASK_CLASSIFICATION && cell < 0 ? (double)NAN : cell;
 }
 
 const glia_scores *glia_scene_scores(const glia_scene *scene) {

@@ -21,7 +21,7 @@ static void put_model(glia_scene *scene) {
     glia_put_format(out, "<section><h2>Model</h2>\n<table>\n");
     put_row(out, "Kind", info.kind);
     put_row(out, "Task", tasks[info.task]);
-    if (info.task < GLIA_RECONSTRUCTION)
+    if (info.task < GLIA_TASK_RECONSTRUCTION)
         put_row(out, "Target",
                 info.targets > 1 ? glia_scene_text(scene, "%zu columns", info.targets)
                                  : glia_target_name(scene, 0));
@@ -35,7 +35,7 @@ static void put_model(glia_scene *scene) {
                 glia_scene_text(
                     scene, info.validation_rows ? "%zu rows, with %zu held out" : "%zu rows%.0zu",
                     info.training_rows, info.validation_rows));
-        put_row(out, "Stopped", glia_stop_describe(info.stop));
+        put_row(out, "Stopped", glia_stop_spell(info.stop));
     }
     if (!isnan(info.threshold))
         put_row(out, "Threshold", glia_format_number(info.threshold).text);
@@ -151,14 +151,14 @@ static void put_scores(glia_scene *scene) {
     glia_put_format(
         out,
         "</h2>\n<table>\n<tr><th></th><th class=\"n\">Model</th><th class=\"n\">%s</th></tr>\n",
-        task == GLIA_CLASSIFICATION ? "Always the commonest"
-        : task == GLIA_ONE_CLASS    ? "Always usual"
-                                    : "Always the mean");
-    if (task == GLIA_CLASSIFICATION)
+        task == GLIA_TASK_CLASSIFICATION ? "Always the commonest"
+        : task == GLIA_TASK_ONE_CLASS    ? "Always usual"
+                                         : "Always the mean");
+    if (task == GLIA_TASK_CLASSIFICATION)
         put_class_scores(out, scores);
-    if (task == GLIA_REGRESSION)
+    if (task == GLIA_TASK_REGRESSION)
         put_number_scores(scene, scores);
-    if (scene->model.schema.mirrors || task == GLIA_CLUSTERING)
+    if (scene->model.schema.mirrors || task == GLIA_TASK_CLUSTERING)
         put_row_scores(scene);
     put_score(out, "Share of outliers", scores->outliers, 0);
     glia_put_format(out, "</table></section>\n");

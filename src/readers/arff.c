@@ -224,9 +224,9 @@ bool glia_read_arff(glia_reading *reading, glia_error *error) {
     if (at.has_weights && !reading->is_target)
         data->weights = (const double *)(void *)at.weights.bytes;
     return ok && glia_data_add(data,
-                               (glia_data_block){
-                                   .cells = glia_cells_of(at.cells.bytes, GLIA_DOUBLE, at.width),
-                                   .headings = heading_at(&at, 0),
-                                   .is_target = reading->is_target},
+                               (glia_data_block){.cells = glia_cells_of(at.cells.bytes,
+                                                                        GLIA_TYPE_DOUBLE, at.width),
+                                                 .headings = heading_at(&at, 0),
+                                                 .is_target = reading->is_target},
                                at.rows, error);
 }

@@ -169,16 +169,21 @@ static void drop_totals(glia_csv_table *table, size_t first) {
             table->columns[i].counts[GLIA_CELL_WORD] = 0;
 }
 
+static bool speaks_of_dates(const char *name) {
+    for (size_t left = strlen(name); left >= 3; left--, name++)
+        if (glia_choice_index("dat|day|mon", (glia_span){name, 3}) != SIZE_MAX)
+            return true;
+    return false;
+}
+
 /* 20240131 and 01.2024 are dates only if the name or the model says so, and all can be. */
 static void read_digit_dates(const glia_csv_table *table, size_t first, size_t i) {
     glia_heading *heading = &table->headings[i];
     const glia_csv_column *column = &table->columns[i];
     const char *name = heading->name ? heading->name : "";
-    bool is_date =
-        !glia_csv_is_text(column) && column->counts[GLIA_CELL_NUMBER] > 0 &&
-        (column->wanted == GLIA_WANT_EITHER
-             ? strcasestr(name, "dat") || strcasestr(name, "day") || strcasestr(name, "mon")
-             : column->wanted == GLIA_WANT_DATES);
+    bool is_date = !glia_csv_is_text(column) && column->counts[GLIA_CELL_NUMBER] > 0 &&
+                   (column->wanted == GLIA_WANT_EITHER ? speaks_of_dates(name)
+                                                       : column->wanted == GLIA_WANT_DATES);
     for (size_t line = first; is_date && line < table->lines; line++)
         is_date = isnan(glia_csv_row(table, line)[i]) ||
                   !isnan(glia_days_of_digits(glia_csv_row(table, line)[i]));
@@ -261,7 +266,7 @@ bool glia_read_csv(glia_reading *reading, glia_error *error) {
     if (!reading->options->labels && reading->options->footer_lines == GLIA_AUTO)
         drop_totals(&table, has_header);
     const glia_data_block block = {
-        .cells = glia_cells_of(glia_csv_row(&table, has_header), GLIA_DOUBLE, table.width),
+        .cells = glia_cells_of(glia_csv_row(&table, has_header), GLIA_TYPE_DOUBLE, table.width),
         .headings = table.headings,
         .is_target = reading->is_target};
     const bool ok =

@@ -25,7 +25,7 @@ static size_t shown_by_file(const glia_csv_column *columns, size_t count, bool o
     return glia_min(shown_by(&all), UNKNOWN);
 }
 
-/* From a member of glia_decimal or glia_date_order. */
+/* From a member of glia_decimal or glia_dates. */
 static size_t meant_by(unsigned choice) {
     return choice ? choice - 1 : UNKNOWN;
 }
@@ -104,8 +104,8 @@ bool glia_csv_choose_readings(glia_reading *reading, glia_csv_column *columns,
     const size_t meant[] = {known[0].stated != UNKNOWN ? known[0].stated : known[0].file,
                             known[1].stated != UNKNOWN ? known[1].stated : known[1].file};
     if (!reading->is_target)
-        reading->data->notation = (glia_notation){(glia_decimal)((meant[0] + 1) % 3),
-                                                  (glia_date_order)((meant[1] + 1) % 3)};
+        reading->data->notation =
+            (glia_notation){(glia_decimal)((meant[0] + 1) % 3), (glia_dates)((meant[1] + 1) % 3)};
     for (size_t i = 0; i < count; i++) {
         glia_csv_column *column = &columns[i];
         glia_witness cell;

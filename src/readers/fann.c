@@ -136,11 +136,12 @@ bool glia_read_fann(glia_reading *reading, glia_error *error) {
     for (size_t i = 0; ok && i < promised(&counts); i++)
         ok = read_number(reading, &text, &cells[i], error);
     glia_buffer_release(&reading->source.content);
-    glia_data_block block = {.cells = {cells, GLIA_DOUBLE, counts.inputs, width * sizeof *cells}};
+    glia_data_block block = {
+        .cells = {cells, GLIA_TYPE_DOUBLE, counts.inputs, width * sizeof *cells}};
     data->inputs_only = counts.outputs == 0;
     if (!ok || !glia_data_add(data, block, counts.rows, error))
         return false;
-    block.cells = (glia_cells){cells + (counts.rows ? counts.inputs : 0), GLIA_DOUBLE,
+    block.cells = (glia_cells){cells + (counts.rows ? counts.inputs : 0), GLIA_TYPE_DOUBLE,
                                counts.outputs, block.cells.row_size};
     block.is_target = true;
     return data->inputs_only || glia_data_add(data, block, counts.rows, error);

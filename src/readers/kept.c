@@ -20,8 +20,9 @@ bool glia_kept_add(glia_data *data, glia_span text, glia_error *error) {
 static bool spell_cell(glia_data *data, size_t row, size_t column, glia_error *error) {
     const glia_data_view view = glia_data_view_of(data, column);
     const double cell = glia_cell(&view.cells, row, 0);
-    const glia_number_text number =
-        view.cells.type == GLIA_FLOAT ? glia_format_float((float)cell) : glia_format_number(cell);
+    const glia_number_text number = view.cells.type == GLIA_TYPE_FLOAT
+                                        ? glia_format_float((float)cell)
+                                        : glia_format_number(cell);
     const glia_date_text date = glia_date_spell(view.is_date ? cell : (double)NAN);
     const char *text = view.is_date ? date.text : number.text;
     if (view.words && !isnan(cell))

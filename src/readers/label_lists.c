@@ -11,7 +11,7 @@
 
 static bool has_lists(const glia_schema *schema) {
     return schema && schema->first_index != GLIA_FIRST_INDEX_AUTO && schema->targets.columns > 1 &&
-           schema->task == GLIA_CLASSIFICATION && schema->targets.fields->name;
+           schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.fields->name;
 }
 
 bool glia_are_label_lists(const glia_span *lists, size_t rows, const glia_schema *schema) {
@@ -82,7 +82,7 @@ bool glia_add_label_lists(glia_reading *reading, const glia_span *lists, size_t 
     if (!gather_names(reading, lists, rows, &names, error))
         return false;
     uint8_t *cells = glia_allocate(&data->arena, rows, names.count, error);
-    const glia_data_block block = {.cells = glia_cells_of(cells, GLIA_UINT8, names.count),
+    const glia_data_block block = {.cells = glia_cells_of(cells, GLIA_TYPE_UINT8, names.count),
                                    .headings = glia_data_new_headings(data, names.count, error),
                                    .is_target = true};
     for (size_t i = 0; block.headings && i < names.count; i++)

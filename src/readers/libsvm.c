@@ -135,7 +135,7 @@ static bool read_pair(parser *at, glia_span word, glia_error *error) {
     if (number >= GLIA_MAX_COLUMNS)
         return FAIL_AT(at, GLIA_ERROR_LIMIT, "the index %.*s is past the limit of %d columns",
                        GLIA_QUOTE(index), GLIA_MAX_COLUMNS);
-    if (number == 0 && at->reading->options->first_index == GLIA_FROM_ONE)
+    if (number == 0 && at->reading->options->first_index == GLIA_FIRST_INDEX_ONE)
         return FAIL_AT(at, GLIA_ERROR_FORMAT, "\"%.*s\" cannot go with --first-index 1",
                        GLIA_QUOTE(word));
     if (!read_number(at, value, &at->values[at->entries]))
@@ -227,15 +227,15 @@ static bool make_room(parser *at, glia_error *error) {
 static bool add_inputs(const parser *at, glia_error *error) {
     glia_data *data = at->reading->data;
     const glia_first_index stated = at->reading->options->first_index;
-    const bool from_zero = stated == GLIA_FROM_ZERO || at->least_index == 0;
+    const bool from_zero = stated == GLIA_FIRST_INDEX_ZERO || at->least_index == 0;
     glia_sparse_cells *cells = glia_allocate(&data->arena, 1, sizeof *cells, error);
     if (!cells)
         return false;
     *cells = (glia_sparse_cells){at->starts,
                                  at->indices,
                                  at->values,
-                                 GLIA_DOUBLE,
-                                 from_zero ? GLIA_FROM_ZERO : GLIA_FROM_ONE,
+                                 GLIA_TYPE_DOUBLE,
+                                 from_zero ? GLIA_FIRST_INDEX_ZERO : GLIA_FIRST_INDEX_ONE,
                                  stated != GLIA_FIRST_INDEX_AUTO};
     const glia_data_block block = {.cells.columns = glia_max(1, at->most_index + from_zero),
                                    .sparse = cells};
@@ -246,7 +246,7 @@ static bool add_labels(const parser *at, glia_error *error) {
     glia_data *data = at->reading->data;
     double *cells = glia_allocate(&data->arena, at->rows, sizeof *cells, error);
     glia_data_block block = {
-        .cells = glia_cells_of(cells, GLIA_DOUBLE, 1), .is_target = true, .is_integer = true};
+        .cells = glia_cells_of(cells, GLIA_TYPE_DOUBLE, 1), .is_target = true, .is_integer = true};
     data->inputs_only = true;
     for (size_t row = 0; cells && row < at->rows; row++) {
         if (!read_number(at, at->labels[row], &cells[row]))

@@ -67,15 +67,15 @@ static bool is_text(const glia_raw_array *array) {
 /* The narrowest type of cell that holds the items exactly, and NaN if need be. */
 static glia_type cell_type(const glia_raw_array *array, bool needs_nan) {
     if (array->kind == GLIA_ITEM_UNSIGNED && array->item_size == 1 && !needs_nan)
-        return GLIA_UINT8;
+        return GLIA_TYPE_UINT8;
     const size_t most = array->kind == GLIA_ITEM_FLOAT ? 4 : 2;
-    return array->item_size <= most && !is_text(array) ? GLIA_FLOAT : GLIA_DOUBLE;
+    return array->item_size <= most && !is_text(array) ? GLIA_TYPE_FLOAT : GLIA_TYPE_DOUBLE;
 }
 
 static bool is_usable_as_stored(const glia_raw_array *array, glia_type type) {
     const bool native = array->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     return !array->column_major &&
-           (type == GLIA_UINT8 ||
+           (type == GLIA_TYPE_UINT8 ||
             (array->kind == GLIA_ITEM_FLOAT && native && array->item_size == glia_cell_size(type) &&
              array->offset % array->item_size == 0));
 }
@@ -94,7 +94,8 @@ static double convert_number(const glia_reading *reading, const glia_raw_array *
                              const char *item, glia_type type) {
     const double value = item_value(array, item);
     const char *missing = reading->data->missing;
-    return missing && glia_lists_number(missing, value, type == GLIA_FLOAT) ? (double)NAN : value;
+    return missing && glia_lists_number(missing, value, type == GLIA_TYPE_FLOAT) ? (double)NAN
+                                                                                 : value;
 }
 
 /* NumPy turns a whole table into text if one of its columns is. */
@@ -129,9 +130,9 @@ static bool convert(glia_reading *reading, const glia_raw_array *array, size_t c
     for (size_t i = 0; i < count; i++) {
         char *item = reading->source.content.bytes + array->offset +
                      stored_index(array, i) * array->item_size;
-        if (type == GLIA_UINT8)
+        if (type == GLIA_TYPE_UINT8)
             ((uint8_t *)cells)[i] = (uint8_t)*item;
-        else if (type == GLIA_FLOAT)
+        else if (type == GLIA_TYPE_FLOAT)
             ((float *)cells)[i] = (float)convert_number(reading, array, item, type);
         else if (!is_text(array))
             ((double *)cells)[i] = convert_number(reading, array, item, type);

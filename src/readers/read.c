@@ -10,7 +10,7 @@
 enum { MAGIC_SIZE = 8 };
 
 glia_read_options glia_read_options_default(void) {
-    return (glia_read_options){.initialised = GLIA_INITIALISED,
+    return (glia_read_options){.initialized = GLIA_INITIALIZED,
                                .title_lines = GLIA_AUTO,
                                .unit_lines = GLIA_AUTO,
                                .footer_lines = GLIA_AUTO};
@@ -112,10 +112,10 @@ glia_data *glia_data_read(glia_context *context, const char *path, const glia_re
                           glia_error *error) {
     const glia_read_options chosen = options ? *options : glia_read_options_default();
     if (!GLIA_GIVEN(path, error) ||
-        !glia_check_initialised(chosen.initialised, "glia_read_options_default", error))
+        !glia_check_initialized(chosen.initialized, "glia_read_options_default", error))
         return NULL;
     if ((unsigned)chosen.decimal > GLIA_DECIMAL_COMMA ||
-        (unsigned)chosen.dates > GLIA_MONTH_FIRST) {
+        (unsigned)chosen.dates > GLIA_DATES_MONTH_FIRST) {
         glia_set_error(error, GLIA_ERROR_ARGUMENT, "`decimal` or `dates` is no member of its enum");
         return NULL;
     }

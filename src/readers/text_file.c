@@ -2,6 +2,16 @@
 #include "readers/csv_tokens.h"
 #include "readers/readers.h"
 
+#ifdef GLIA_NO_ICONV
+
+static bool convert_encoding(glia_source *source, const char *encoding, glia_error *error) {
+    return GLIA_FAIL(
+        error, GLIA_ERROR_FORMAT,
+        "%s: glia was built without libiconv, so it cannot read %.60s; save the file as UTF-8",
+        source->name, encoding);
+}
+
+#else
 #include <iconv.h>
 
 static bool convert_encoding(glia_source *source, const char *encoding, glia_error *error) {
@@ -28,6 +38,8 @@ static bool convert_encoding(glia_source *source, const char *encoding, glia_err
     source->can_rewind = false;
     return true;
 }
+
+#endif
 
 bool glia_load_text(glia_reading *reading, glia_span *text, glia_error *error) {
     glia_source *source = &reading->source;

@@ -5,7 +5,7 @@
 static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
     (void)schema;
     (void)error;
-    glia_choose_rule(options, GLIA_BIPOLAR_STEP, GLIA_LOSS_WIDROW_HOFF);
+    glia_choose_rule(options, GLIA_ACTIVATION_BIPOLAR_STEP, GLIA_LOSS_WIDROW_HOFF);
     return true;
 }
 
@@ -14,7 +14,7 @@ glia_model *glia_fit_adaline(const glia_data *data, const glia_options *options,
     static const glia_recipe recipe = {.kind = "adaline",
                                        .subject = "an ADALINE",
                                        .option_groups = GLIA_OPTIONS_FIT | GLIA_OPTIONS_PENALTY,
-                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_CLASSIFICATION),
                                        .choose = choose,
                                        .design = glia_default_safe_rate};
     return glia_fit(&recipe, data, options, error);

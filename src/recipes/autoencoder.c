@@ -10,12 +10,12 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     (void)schema;
     if (options->output == GLIA_ACTIVATION_AUTO)
         options->output = options->loss == GLIA_LOSS_BINARY || glia_is_textbook(options)
-                              ? GLIA_SIGMOID
-                              : GLIA_IDENTITY;
-    if (options->output != GLIA_IDENTITY && options->output != GLIA_SIGMOID)
+                              ? GLIA_ACTIVATION_SIGMOID
+                              : GLIA_ACTIVATION_IDENTITY;
+    if (options->output != GLIA_ACTIVATION_IDENTITY && options->output != GLIA_ACTIVATION_SIGMOID)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "an autoencoder's --output is identity or sigmoid");
-    if (options->output == GLIA_SIGMOID && options->scale == GLIA_SCALE_AUTO &&
+    if (options->output == GLIA_ACTIVATION_SIGMOID && options->scale == GLIA_SCALE_AUTO &&
         !glia_is_textbook(options))
         options->scale = GLIA_SCALE_MINMAX;
     return true;
@@ -51,7 +51,7 @@ glia_model *glia_fit_autoencoder(const glia_data *data, const glia_options *opti
     static const glia_recipe recipe = {.kind = "autoencoder",
                                        .subject = "an autoencoder",
                                        .option_groups = GLIA_OPTIONS_NETWORK | GLIA_OPTIONS_NOISE,
-                                       .tasks = GLIA_TASK(GLIA_RECONSTRUCTION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_RECONSTRUCTION),
                                        .choose = choose,
                                        .design = design};
     return glia_fit(&recipe, data, options, error);

@@ -77,14 +77,14 @@ static bool choose_task(const glia_recipe *recipe, const glia_data *data, glia_o
     const bool is_open = options->task == GLIA_TASK_AUTO;
     if (is_open && (recipe->tasks & GLIA_SUPERVISED) != GLIA_SUPERVISED)
         options->task = (glia_task)__builtin_ctz(recipe->tasks);
-    if (is_open && recipe->tasks & GLIA_TASK(GLIA_CLUSTERING) && !options->target &&
+    if (is_open && recipe->tasks & GLIA_TASK(GLIA_TASK_CLUSTERING) && !options->target &&
         data->target_columns == 0)
-        options->task = GLIA_CLUSTERING;
+        options->task = GLIA_TASK_CLUSTERING;
     if (!is_open && !(recipe->tasks & GLIA_TASK(options->task)))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "that --task does not apply to %s; choose another --model",
                          recipe->subject);
-    return options->task < GLIA_RECONSTRUCTION || !options->target ||
+    return options->task < GLIA_TASK_RECONSTRUCTION || !options->target ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                      "--target does not apply to a task that learns from the inputs alone; leave "
                      "columns out with --ignore");
@@ -93,7 +93,7 @@ static bool choose_task(const glia_recipe *recipe, const glia_data *data, glia_o
 /* A model of classes makes them of any numbers. */
 static bool check_classes(const glia_recipe *recipe, const glia_inference *job, glia_error *error) {
     const glia_field *field = job->schema->targets.fields;
-    return recipe->tasks & GLIA_TASK(GLIA_REGRESSION) || !field ||
+    return recipe->tasks & GLIA_TASK(GLIA_TASK_REGRESSION) || !field ||
            !glia_hardly_repeats(field->categories.count, job->data->rows) ||
            GLIA_FAIL(error, GLIA_ERROR_DATA,
                      "%s: the target, %s, has %zu values in %zu rows, but %s takes classes; for a "
@@ -112,10 +112,10 @@ static bool fit_targets(const glia_recipe *recipe, const glia_inference *job, gl
         return false;
     schema->source_columns = job->data->columns - job->data->target_columns;
     schema->task = options->task;
-    schema->mirrors = options->task == GLIA_RECONSTRUCTION;
-    if ((options->task >= GLIA_CLUSTERING &&
+    schema->mirrors = options->task == GLIA_TASK_RECONSTRUCTION;
+    if ((options->task >= GLIA_TASK_CLUSTERING &&
          !glia_side_of_numbers(&schema->targets, job->arena, schema->source_columns, 1, error)) ||
-        (options->task < GLIA_RECONSTRUCTION &&
+        (options->task < GLIA_TASK_RECONSTRUCTION &&
          !glia_infer_targets(job, roles->targets, options->task, error)) ||
         (!is_asked && !check_classes(recipe, job, error)) ||
         !recipe->choose(options, schema, error))
@@ -183,7 +183,7 @@ static bool build_network(glia_model *model, glia_options *options, glia_arena *
     glia_format(list, size, "%s%.*s%s%zu:%.*s", first, (int)hidden.length, hidden.start,
                 hidden.length ? "," : "", model->schema.targets.features, GLIA_QUOTE(output));
     return glia_build_layers(model, list, options, error) &&
-           (!model->schema.mirrors || options->output == GLIA_BIPOLAR_STEP ||
+           (!model->schema.mirrors || options->output == GLIA_ACTIVATION_BIPOLAR_STEP ||
             glia_model_check_code(model, error));
 }
 
@@ -212,11 +212,12 @@ bool glia_start_at_the_mean(const glia_training *training, glia_arena *scratch, 
             sums[k] += glia_example_weight(examples, i) * sums[count + k];
     }
     for (size_t k = 0; sums && k < count; k++) {
-        if (output == GLIA_IDENTITY)
+        if (output == GLIA_ACTIVATION_IDENTITY)
             biases[k] = (float)(sums[k] / mass);
-        else if (output == GLIA_SOFTMAX || output == GLIA_SIGMOID)
-            biases[k] = (float)log(fmax(sums[k], 0.5) /
-                                   (output == GLIA_SOFTMAX ? mass : fmax(mass - sums[k], 0.5)));
+        else if (output == GLIA_ACTIVATION_SOFTMAX || output == GLIA_ACTIVATION_SIGMOID)
+            biases[k] =
+                (float)log(fmax(sums[k], 0.5) /
+                           (output == GLIA_ACTIVATION_SOFTMAX ? mass : fmax(mass - sums[k], 0.5)));
     }
     return sums != NULL;
 }
@@ -230,9 +231,10 @@ void glia_centre_inputs(const glia_training *training) {
 }
 
 glia_activation glia_usual_output(const glia_schema *schema) {
-    if (schema->task != GLIA_CLASSIFICATION)
-        return GLIA_IDENTITY;
-    return schema->targets.fields[0].categories.count > 2 ? GLIA_SOFTMAX : GLIA_SIGMOID;
+    if (schema->task != GLIA_TASK_CLASSIFICATION)
+        return GLIA_ACTIVATION_IDENTITY;
+    return schema->targets.fields[0].categories.count > 2 ? GLIA_ACTIVATION_SOFTMAX
+                                                          : GLIA_ACTIVATION_SIGMOID;
 }
 
 static bool check_own_layers(const glia_network *network, glia_error *error) {

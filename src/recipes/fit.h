@@ -5,7 +5,7 @@
 #include "train/loop.h"
 
 #define GLIA_TASK(task) (1U << (task))
-#define GLIA_SUPERVISED (GLIA_TASK(GLIA_CLASSIFICATION) | GLIA_TASK(GLIA_REGRESSION))
+#define GLIA_SUPERVISED (GLIA_TASK(GLIA_TASK_CLASSIFICATION) | GLIA_TASK(GLIA_TASK_REGRESSION))
 
 typedef struct glia_recipe {
     const char *kind;

@@ -4,7 +4,7 @@
 
 static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
     const bool is_scaled = options->scale != GLIA_SCALE_AUTO && options->scale != GLIA_SCALE_NONE;
-    glia_choose_rule(options, GLIA_BIPOLAR_STEP, GLIA_LOSS_HEBB);
+    glia_choose_rule(options, GLIA_ACTIVATION_BIPOLAR_STEP, GLIA_LOSS_HEBB);
     glia_default_real(&options->learning_rate, 1);
     glia_default_count(&options->epochs, 1);
     if (options->schedule == GLIA_SCHEDULE_AUTO)
@@ -66,8 +66,8 @@ glia_model *glia_fit_hebb(const glia_data *data, const glia_options *options, gl
     static const glia_recipe recipe = {.kind = "hebb",
                                        .subject = "Hebb's rule",
                                        .option_groups = GLIA_OPTIONS_FIT,
-                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION) |
-                                                GLIA_TASK(GLIA_RECONSTRUCTION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_CLASSIFICATION) |
+                                                GLIA_TASK(GLIA_TASK_RECONSTRUCTION),
                                        .choose = choose,
                                        .design = design};
     return glia_fit(&recipe, data, options, error);

@@ -8,11 +8,11 @@
 
 static glia_activation output_for(const glia_options *options, const glia_schema *schema) {
     if (options->loss == GLIA_LOSS_CATEGORICAL)
-        return GLIA_SOFTMAX;
+        return GLIA_ACTIVATION_SOFTMAX;
     if (options->loss > GLIA_LOSS_CATEGORICAL && options->loss != GLIA_LOSS_TUBE)
-        return GLIA_BIPOLAR_STEP;
+        return GLIA_ACTIVATION_BIPOLAR_STEP;
     if (options->loss == GLIA_LOSS_BINARY || glia_is_textbook(options))
-        return GLIA_SIGMOID;
+        return GLIA_ACTIVATION_SIGMOID;
     return glia_usual_output(schema);
 }
 
@@ -20,7 +20,8 @@ bool glia_choose_output(glia_options *options, const glia_schema *schema, glia_e
     if (options->output == GLIA_ACTIVATION_AUTO)
         options->output = output_for(options, schema);
     const bool several = schema->targets.columns > 1;
-    if (options->output == GLIA_SOFTMAX && several == (schema->task == GLIA_CLASSIFICATION))
+    if (options->output == GLIA_ACTIVATION_SOFTMAX &&
+        several == (schema->task == GLIA_TASK_CLASSIFICATION))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a softmax output needs %s",
                          several ? "one target; for rows of shares that add up to 1, use --task "
                                    "regression"

@@ -5,7 +5,7 @@
 void glia_choose_rule(glia_options *options, glia_activation output, glia_loss loss) {
     options->output = output;
     options->loss = loss;
-    options->optimizer = GLIA_SGD;
+    options->optimizer = GLIA_OPTIMIZER_SGD;
     glia_default_init(options, GLIA_INIT_ZERO);
     glia_default_count(&options->batch, 1);
     glia_default_no_validation(options);
@@ -42,10 +42,10 @@ bool glia_default_linear_rate(glia_training *training, glia_arena *scratch, glia
     glia_options *options = &training->options;
     const double steps =
         (double)glia_divide_up(training->examples.count, options->batch) * (double)options->epochs;
-    if (options->optimizer == GLIA_ADAM || options->optimizer == GLIA_ADAMW)
+    if (options->optimizer == GLIA_OPTIMIZER_ADAM || options->optimizer == GLIA_OPTIMIZER_ADAMW)
         glia_default_real(&options->learning_rate, steps < 3000    ? 0.1
                                                    : steps < 15000 ? 0.03
                                                                    : 0.003);
-    const bool is_plain = options->optimizer == GLIA_SGD && !(options->momentum > 0);
+    const bool is_plain = options->optimizer == GLIA_OPTIMIZER_SGD && !(options->momentum > 0);
     return !is_plain || glia_default_safe_rate(training, scratch, error);
 }

@@ -12,7 +12,7 @@ void glia_choose_rule(glia_options *options, glia_activation output, glia_loss l
 
 /* Whether the only target has more than two classes. */
 static inline bool glia_has_many_classes(const glia_schema *schema) {
-    return schema->task == GLIA_CLASSIFICATION && schema->targets.fields->categories.count > 2;
+    return schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.fields->categories.count > 2;
 }
 
 /* Unless there is a rate, sets one at which no batch of a squared error overshoots. */

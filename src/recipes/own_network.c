@@ -11,7 +11,7 @@ static bool build(glia_model *model, size_t inputs, const char *layers, const gl
                   glia_error *error) {
     glia_schema *schema = &model->schema;
     model->kind = "network";
-    schema->task = GLIA_REGRESSION;
+    schema->task = GLIA_TASK_REGRESSION;
     schema->source_columns = schema->inputs.columns = schema->inputs.features = inputs;
     if (!glia_choose_shape(schema, options, error) ||
         !glia_build_network(model, glia_schema_feature_shape(schema), glia_span_of(layers), options,

@@ -5,7 +5,7 @@
 
 static bool choose(glia_options *options, const glia_schema *schema, glia_error *error) {
     const glia_activation output =
-        options->output == GLIA_ACTIVATION_AUTO ? GLIA_BIPOLAR_STEP : options->output;
+        options->output == GLIA_ACTIVATION_AUTO ? GLIA_ACTIVATION_BIPOLAR_STEP : options->output;
     if (!glia_is_step(output))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a perceptron's --output is step or binary-step");
@@ -32,7 +32,7 @@ glia_model *glia_fit_perceptron(const glia_data *data, const glia_options *optio
                                        .option_groups = GLIA_OPTIONS_FIT | GLIA_OPTIONS_OUTPUT |
                                                         GLIA_OPTIONS_MULTICLASS |
                                                         GLIA_OPTIONS_PERCEPTRON,
-                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_CLASSIFICATION),
                                        .choose = choose};
     return glia_fit(&recipe, data, options, error);
 }

@@ -16,7 +16,8 @@ enum {
 
 /* Centres of each class learn the noise in the labels too, and pay only where classes are many. */
 static bool choose_centres(glia_options *options, const glia_schema *schema, glia_error *error) {
-    const bool has_classes = schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1;
+    const bool has_classes =
+        schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.columns == 1;
     if (options->center_data)
         return (options->init == GLIA_INIT_AUTO && options->centers == GLIA_AUTO) ||
                GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
@@ -38,8 +39,9 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     if (options->widths == GLIA_WIDTHS_AUTO)
         options->widths = GLIA_WIDTHS_SHARED;
     if (tunes && options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
-        options->optimizer = glia_options_has(options, STEPPING) ? GLIA_ADAM : GLIA_LBFGS;
-    if (tunes && options->optimizer != GLIA_LBFGS)
+        options->optimizer =
+            glia_options_has(options, STEPPING) ? GLIA_OPTIMIZER_ADAM : GLIA_OPTIMIZER_LBFGS;
+    if (tunes && options->optimizer != GLIA_OPTIMIZER_LBFGS)
         glia_default_real(&options->learning_rate, 0.001);
     if (tunes)
         glia_default_no_validation(options);

@@ -10,7 +10,7 @@ enum {
 
 /* Options that belong to a solver choose it. */
 static glia_solver usual_solver(const glia_options *options, bool is_linear) {
-    if (options->optimizer == GLIA_LBFGS || !isnan(options->tolerance))
+    if (options->optimizer == GLIA_OPTIMIZER_LBFGS || !isnan(options->tolerance))
         return GLIA_SOLVER_LBFGS;
     if (glia_is_textbook(options) || glia_options_has(options, STEPPING | GLIA_OPTIONS_OPTIMIZER))
         return GLIA_SOLVER_SGD;
@@ -37,12 +37,12 @@ static bool prepare_solver(glia_options *options, glia_error *error) {
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "that --solver applies only to a map or an SVM");
     if (options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
-        options->optimizer = is_lbfgs                    ? GLIA_LBFGS
-                             : glia_is_textbook(options) ? GLIA_SGD
-                                                         : GLIA_ADAM;
+        options->optimizer = is_lbfgs                    ? GLIA_OPTIMIZER_LBFGS
+                             : glia_is_textbook(options) ? GLIA_OPTIMIZER_SGD
+                                                         : GLIA_OPTIMIZER_ADAM;
     glia_default_init(options, GLIA_INIT_ZERO);
     glia_default_no_validation(options);
-    return is_lbfgs == (options->optimizer == GLIA_LBFGS) ||
+    return is_lbfgs == (options->optimizer == GLIA_OPTIMIZER_LBFGS) ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                      "that --optimizer or --momentum does not go with that --solver");
 }
@@ -57,7 +57,7 @@ static bool choose_linear(glia_options *options, const glia_schema *schema, glia
     const bool ok = options->solver != GLIA_SOLVER_LEAST_SQUARES
                         ? prepare_solver(options, error)
                         : check_least_squares(options, error);
-    options->output = GLIA_IDENTITY;
+    options->output = GLIA_ACTIVATION_IDENTITY;
     glia_default_real(&options->l2, 0);
     return ok;
 }
@@ -74,7 +74,8 @@ static bool choose_logistic(glia_options *options, const glia_schema *schema, gl
     if (options->multiclass == GLIA_MULTICLASS_AUTO && glia_has_many_classes(schema))
         options->multiclass = GLIA_MULTICLASS_SOFTMAX;
     const bool is_joint = options->multiclass == GLIA_MULTICLASS_SOFTMAX;
-    options->output = is_joint || glia_has_many_classes(schema) ? GLIA_SOFTMAX : GLIA_SIGMOID;
+    options->output = is_joint || glia_has_many_classes(schema) ? GLIA_ACTIVATION_SOFTMAX
+                                                                : GLIA_ACTIVATION_SIGMOID;
     options->loss = is_joint ? GLIA_LOSS_CATEGORICAL : GLIA_LOSS_BINARY;
     return glia_option_needs(is_joint, schema->targets.columns == 1, "multiclass softmax",
                              "one target", error) &&
@@ -114,7 +115,7 @@ glia_model *glia_fit_linear(const glia_data *data, const glia_options *options, 
     static const glia_recipe recipe = {.kind = "linear",
                                        .subject = "linear regression",
                                        .option_groups = SHARED | GLIA_OPTIONS_LOSS,
-                                       .tasks = GLIA_TASK(GLIA_REGRESSION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_REGRESSION),
                                        .choose = choose_linear,
                                        .design = design_linear};
     return glia_fit(&recipe, data, options, error);
@@ -125,7 +126,7 @@ glia_model *glia_fit_logistic(const glia_data *data, const glia_options *options
     static const glia_recipe recipe = {.kind = "logistic",
                                        .subject = "logistic regression",
                                        .option_groups = SHARED | GLIA_OPTIONS_MULTICLASS,
-                                       .tasks = GLIA_TASK(GLIA_CLASSIFICATION),
+                                       .tasks = GLIA_TASK(GLIA_TASK_CLASSIFICATION),
                                        .choose = choose_logistic,
                                        .design = design_logistic};
     return glia_fit(&recipe, data, options, error);

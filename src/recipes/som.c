@@ -14,7 +14,7 @@ static bool choose(glia_options *options, const glia_schema *schema, glia_error 
     if (options->init == GLIA_INIT_AUTO)
         options->init = options->torus == GLIA_YES ? GLIA_INIT_SAMPLE : GLIA_INIT_PCA;
     if (options->topology == GLIA_TOPOLOGY_AUTO)
-        options->topology = GLIA_RECTANGULAR;
+        options->topology = GLIA_TOPOLOGY_RECTANGULAR;
     options->validation = 0;
     if (options->init != GLIA_INIT_PCA && options->init != GLIA_INIT_SAMPLE)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map's --init is pca or sample");
@@ -36,7 +36,7 @@ static bool choose_solver(glia_options *options, glia_error *error) {
     const bool is_online = options->solver == GLIA_SOLVER_ONLINE;
     if (!is_online && options->solver != GLIA_SOLVER_BATCH)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map's --solver is batch or online");
-    if (options->batch != GLIA_AUTO && options->batch != (is_online ? 1 : GLIA_FULL_BATCH))
+    if (options->batch != GLIA_AUTO && options->batch != (is_online ? 1 : GLIA_ALL_ROWS))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a map learns from one row at a time or from all; see --solver");
     if (has_steps && !is_online)
@@ -101,7 +101,8 @@ static bool choose_grid(glia_options *options, glia_grid *grid, size_t rows, gli
         return false;
     glia_format(text, SIZE, "%zux%zu", side, side);
     options->grid = options->grid ? options->grid : text;
-    *grid = (glia_grid){0, 0, options->topology == GLIA_HEXAGONAL, options->torus == GLIA_YES};
+    *grid =
+        (glia_grid){0, 0, options->topology == GLIA_TOPOLOGY_HEXAGONAL, options->torus == GLIA_YES};
     if (glia_grid_parse(grid, glia_span_of(options->grid), error))
         return true;
     glia_error_locate(error, "--grid %.60s", options->grid);
@@ -131,7 +132,7 @@ glia_model *glia_fit_som(const glia_data *data, const glia_options *options, gli
         .subject = "a map",
         .option_groups = (GLIA_OPTIONS_FIT & ~GLIA_OPTIONS_VALIDATION) | GLIA_OPTIONS_GRID |
                          GLIA_OPTIONS_MAP | GLIA_OPTIONS_SOLVER,
-        .tasks = GLIA_TASK(GLIA_CLUSTERING) | GLIA_SUPERVISED,
+        .tasks = GLIA_TASK(GLIA_TASK_CLUSTERING) | GLIA_SUPERVISED,
         .choose = choose,
         .learn = learn};
     return glia_fit(&recipe, data, options, error);

@@ -49,10 +49,10 @@ static bool choose_kernel(glia_options *options, glia_error *error) {
 /* Nu takes the place of C for classes, and of the tube for numbers. */
 static bool choose_formulation(glia_options *options, const glia_schema *schema,
                                glia_error *error) {
-    const bool is_regression = schema->task == GLIA_REGRESSION;
+    const bool is_regression = schema->task == GLIA_TASK_REGRESSION;
     const bool has_c = !isnan(options->c);
     const bool has_tube = !isnan(options->tube);
-    if (schema->task == GLIA_ONE_CLASS)
+    if (schema->task == GLIA_TASK_ONE_CLASS)
         glia_default_real(&options->nu, 0.1);
     const bool has_nu = !isnan(options->nu);
     if (is_regression || !has_nu)
@@ -60,10 +60,10 @@ static bool choose_formulation(glia_options *options, const glia_schema *schema,
     if (is_regression && !has_nu)
         glia_default_real(&options->tube, 0.1);
     /* The plane parts the rows from the origin, which must not lie among them. */
-    if (schema->task == GLIA_ONE_CLASS && options->kernel == GLIA_KERNEL_LINEAR &&
+    if (schema->task == GLIA_TASK_ONE_CLASS && options->kernel == GLIA_KERNEL_LINEAR &&
         options->scale == GLIA_SCALE_AUTO && !glia_is_textbook(options))
         options->scale = GLIA_SCALE_MINMAX;
-    options->output = is_regression ? GLIA_IDENTITY : GLIA_BIPOLAR_STEP;
+    options->output = is_regression ? GLIA_ACTIVATION_IDENTITY : GLIA_ACTIVATION_BIPOLAR_STEP;
     if (has_nu && options->solver != GLIA_SOLVER_AUTO && options->solver != GLIA_SOLVER_SMO)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--nu and --task one-class need --solver smo");
     return glia_option_needs(has_c, is_regression || !has_nu, "c",
@@ -71,7 +71,8 @@ static bool choose_formulation(glia_options *options, const glia_schema *schema,
            glia_option_needs(has_tube, is_regression && !has_nu, "tube", "regression, and no --nu",
                              error) &&
            glia_option_needs(options->probabilities == GLIA_YES,
-                             schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1,
+                             schema->task == GLIA_TASK_CLASSIFICATION &&
+                                 schema->targets.columns == 1,
                              "probabilities", "one target with classes", error);
 }
 
@@ -82,8 +83,8 @@ static bool prepare_steps(glia_options *options, const glia_schema *schema, glia
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "an SVM's --solver sgd takes batches, and each class against the rest");
     if (options->optimizer == GLIA_OPTIMIZER_AUTO && isnan(options->momentum))
-        options->optimizer = GLIA_ADAM;
-    options->loss = schema->task == GLIA_REGRESSION ? GLIA_LOSS_TUBE : GLIA_LOSS_HINGE;
+        options->optimizer = GLIA_OPTIMIZER_ADAM;
+    options->loss = schema->task == GLIA_TASK_REGRESSION ? GLIA_LOSS_TUBE : GLIA_LOSS_HINGE;
     glia_default_no_validation(options);
     return true;
 }
@@ -185,7 +186,7 @@ static void choose_solver(glia_options *options, const glia_examples *examples) 
 static bool design(glia_training *training, glia_arena *scratch, glia_error *error) {
     glia_options *options = &training->options;
     if (options->kernel == GLIA_KERNEL_GAUSSIAN ||
-        (options->kernel == GLIA_KERNEL_LINEAR && options->task != GLIA_ONE_CLASS))
+        (options->kernel == GLIA_KERNEL_LINEAR && options->task != GLIA_TASK_ONE_CLASS))
         glia_centre_inputs(training);
     if (!choose_multiclass(training, error))
         return false;
@@ -202,8 +203,8 @@ static bool build(glia_training *training, const glia_examples *vectors, glia_ar
     const size_t classes = training->examples.classes;
     const bool is_pairwise = options->multiclass == GLIA_MULTICLASS_ONE_VS_ONE;
     const bool calibrates = options->probabilities == GLIA_YES;
-    const glia_span output =
-        glia_activation_name(is_pairwise || calibrates ? GLIA_IDENTITY : options->output);
+    const glia_span output = glia_activation_name(
+        is_pairwise || calibrates ? GLIA_ACTIVATION_IDENTITY : options->output);
     char parts[3][GLIA_LAYER_TEXT] = {""};
     char layers[sizeof parts];
     glia_options start = *options;
@@ -267,7 +268,7 @@ glia_model *glia_fit_svm(const glia_data *data, const glia_options *options, gli
     static const glia_recipe recipe = {.kind = "svm",
                                        .subject = "an SVM",
                                        .option_groups = SHARED | STEPPING | GLIA_OPTIONS_DUAL,
-                                       .tasks = GLIA_SUPERVISED | GLIA_TASK(GLIA_ONE_CLASS),
+                                       .tasks = GLIA_SUPERVISED | GLIA_TASK(GLIA_TASK_ONE_CLASS),
                                        .choose = choose,
                                        .design = design,
                                        .learn = learn};

@@ -30,7 +30,7 @@ INLINE void forward(const glia_stage *stage, float *parameters, float *in, bool 
         float room[LANES];
         KERNEL(multiply_row)
         (&(glia_matrix){in, 1, stage->inputs, 0}, weights, biases,
-         narrow ? (glia_pointwise){GLIA_IDENTITY, 0} : stage->function,
+         narrow ? (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0} : stage->function,
          &(glia_matrix){narrow ? room : stage->out, 1, stage->units, 0});
         if (!narrow)
             return;

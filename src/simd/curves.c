@@ -91,13 +91,13 @@ INLINE point trace(glia_curve curve, vec x) {
         part = vec_at_least(vec_splat(curve.a), vec_at_most(vec_splat(curve.b), x));
         return (point){part, vec_keep(part == x, one)};
     case GLIA_CURVE_SIGMOID:
-        return activated(GLIA_SIGMOID, 0, x);
+        return activated(GLIA_ACTIVATION_SIGMOID, 0, x);
     case GLIA_CURVE_TANH:
-        return activated(GLIA_TANH, 0, x);
+        return activated(GLIA_ACTIVATION_TANH, 0, x);
     case GLIA_CURVE_RELU:
-        return activated(GLIA_RELU, 0, x);
+        return activated(GLIA_ACTIVATION_RELU, 0, x);
     default:
-        return activated(GLIA_LEAKY_RELU, curve.a, x);
+        return activated(GLIA_ACTIVATION_LEAKY_RELU, curve.a, x);
     }
 }
 

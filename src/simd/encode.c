@@ -10,9 +10,9 @@ enum { BYTES_AHEAD = 2048, MOST_ROWS_AHEAD = 16 };
 
 /* Calls function(TYPE, ...) with the type as a constant, so that each gets its own loop. */
 #define FOR_TYPE(type, function, ...)                                                              \
-    ((type) == GLIA_FLOAT    ? function(GLIA_FLOAT, __VA_ARGS__)                                   \
-     : (type) == GLIA_DOUBLE ? function(GLIA_DOUBLE, __VA_ARGS__)                                  \
-                             : function(GLIA_UINT8, __VA_ARGS__))
+    ((type) == GLIA_TYPE_FLOAT    ? function(GLIA_TYPE_FLOAT, __VA_ARGS__)                         \
+     : (type) == GLIA_TYPE_DOUBLE ? function(GLIA_TYPE_DOUBLE, __VA_ARGS__)                        \
+                                  : function(GLIA_TYPE_UINT8, __VA_ARGS__))
 
 INLINE double value_or(glia_type type, const void *cells, size_t j, double fill) {
     const double value = glia_cell_at(type, cells, j);
@@ -24,16 +24,16 @@ INLINE bool multiply_row(glia_type type, const void *restrict cells, size_t colu
                          float *restrict out) {
     int missing = 0;
     for (size_t j = 0; j < columns; j++) {
-        out[j] = factor * (type == GLIA_UINT8 ? (float)((const uint8_t *)cells)[j]
-                                              : ((const float *)cells)[j]);
-        missing |= type != GLIA_UINT8 && isnan(out[j]);
+        out[j] = factor * (type == GLIA_TYPE_UINT8 ? (float)((const uint8_t *)cells)[j]
+                                                   : ((const float *)cells)[j]);
+        missing |= type != GLIA_TYPE_UINT8 && isnan(out[j]);
     }
     return !missing;
 }
 
 INLINE void encode_row(glia_type type, const void *restrict cells, size_t columns,
                        const glia_scaling *scaling, float *restrict out) {
-    if (type != GLIA_DOUBLE && scaling->factor != 0 &&
+    if (type != GLIA_TYPE_DOUBLE && scaling->factor != 0 &&
         multiply_row(type, cells, columns, scaling->factor, out))
         return;
     const double *centre = scaling->centre;

@@ -62,17 +62,17 @@ INLINE vec vec_log1p_unit(vec x) {
 
 INLINE vec vec_activate(glia_pointwise function, vec x) {
     switch (function.activation) {
-    case GLIA_SIGMOID:
+    case GLIA_ACTIVATION_SIGMOID:
         return vec_sigmoid(x);
-    case GLIA_TANH:
+    case GLIA_ACTIVATION_TANH:
         return vec_tanh(x);
-    case GLIA_RELU:
+    case GLIA_ACTIVATION_RELU:
         return vec_at_least(vec_splat(0), x);
-    case GLIA_LEAKY_RELU:
+    case GLIA_ACTIVATION_LEAKY_RELU:
         return vec_select(x > 0, x, x * function.slope);
-    case GLIA_BIPOLAR_STEP:
+    case GLIA_ACTIVATION_BIPOLAR_STEP:
         return vec_select(x > function.slope, vec_splat(1), vec_splat(-1));
-    case GLIA_BINARY_STEP:
+    case GLIA_ACTIVATION_BINARY_STEP:
         return vec_keep(x > function.slope, vec_splat(1));
     default:
         return x;
@@ -83,13 +83,13 @@ INLINE vec vec_activate(glia_pointwise function, vec x) {
  * the squared error into Rosenblatt's rule. */
 INLINE vec vec_derive(glia_pointwise function, vec output, vec delta) {
     switch (function.activation) {
-    case GLIA_SIGMOID:
+    case GLIA_ACTIVATION_SIGMOID:
         return delta * (output * (1 - output));
-    case GLIA_TANH:
+    case GLIA_ACTIVATION_TANH:
         return delta * ((1 - output) * (1 + output));
-    case GLIA_RELU:
+    case GLIA_ACTIVATION_RELU:
         return vec_keep(output > 0, delta);
-    case GLIA_LEAKY_RELU:
+    case GLIA_ACTIVATION_LEAKY_RELU:
         return vec_select(output > 0, delta, delta * function.slope);
     default:
         return delta;

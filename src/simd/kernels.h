@@ -68,7 +68,7 @@ typedef struct glia_curve {
     }
 
 static inline bool glia_is_step(glia_activation activation) {
-    return activation == GLIA_BIPOLAR_STEP || activation == GLIA_BINARY_STEP;
+    return activation == GLIA_ACTIVATION_BIPOLAR_STEP || activation == GLIA_ACTIVATION_BINARY_STEP;
 }
 
 /* How a step moves a weight w, given g = gradient + l2 w and the moments m and v. */
@@ -237,19 +237,19 @@ typedef struct glia_scaling {
 /* `columns` neighbouring cells in each of some rows, which are `row_size` bytes apart. */
 typedef struct glia_cells {
     const void *first;
-    glia_type type; /* GLIA_FLOAT, GLIA_DOUBLE or GLIA_UINT8. */
+    glia_type type; /* GLIA_TYPE_FLOAT, GLIA_TYPE_DOUBLE or GLIA_TYPE_UINT8. */
     size_t columns, row_size;
 } glia_cells;
 
 static inline size_t glia_cell_size(glia_type type) {
-    return type == GLIA_UINT8 ? 1 : type == GLIA_DOUBLE ? sizeof(double) : sizeof(float);
+    return type == GLIA_TYPE_UINT8 ? 1 : type == GLIA_TYPE_DOUBLE ? sizeof(double) : sizeof(float);
 }
 
 static inline double glia_cell_at(glia_type type, const void *row, size_t column) {
-    if (type == GLIA_UINT8)
+    if (type == GLIA_TYPE_UINT8)
         return ((const uint8_t *)row)[column];
-    return type == GLIA_DOUBLE ? ((const double *)row)[column]
-                               : (double)((const float *)row)[column];
+    return type == GLIA_TYPE_DOUBLE ? ((const double *)row)[column]
+                                    : (double)((const float *)row)[column];
 }
 
 /* Running totals for each column, over the cells that are not NaN. The sums are of x - origin.

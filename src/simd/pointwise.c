@@ -39,10 +39,11 @@ void KERNEL(finish)(const glia_product *product, size_t corner, const vec *sums,
         return;
     }
 
-    const unsigned chosen =
-        product->finish == GLIA_FINISH_STORE ? GLIA_IDENTITY : product->function.activation;
+    const unsigned chosen = product->finish == GLIA_FINISH_STORE ? GLIA_ACTIVATION_IDENTITY
+                                                                 : product->function.activation;
     GLIA_UNROLL
-    for (unsigned activation = GLIA_IDENTITY; activation < GLIA_MAXOUT; activation++) {
+    for (unsigned activation = GLIA_ACTIVATION_IDENTITY; activation < GLIA_ACTIVATION_MAXOUT;
+         activation++) {
         const glia_pointwise function = {(glia_activation)activation, product->function.slope};
         if (activation == chosen && product->finish == GLIA_FINISH_DERIVE)
             finish_with(product, GLIA_FINISH_DERIVE, function, corner, sums, rows, vectors);

@@ -62,11 +62,11 @@ static tile_function *const tiles[ROW_VECTORS] = {run_tile_1, run_tile_2, run_ti
 
 void KERNEL(multiply_row)(const glia_matrix *in, float *weights, const float *bias,
                           glia_pointwise function, const glia_matrix *out) {
-    const bool is_relu = function.activation == GLIA_RELU;
+    const bool is_relu = function.activation == GLIA_ACTIVATION_RELU;
     for (size_t column = 0; column < out->columns; column += ROW_COLUMNS)
         tiles[(glia_min(out->columns - column, ROW_COLUMNS) - 1) / LANES](
             in->data, in->columns, weights + column * in->columns, bias + column,
             out->data + column, is_relu ? 0 : -INFINITY);
-    if (!is_relu && function.activation != GLIA_IDENTITY)
+    if (!is_relu && function.activation != GLIA_ACTIVATION_IDENTITY)
         KERNEL(activate)(function, *out);
 }

@@ -104,8 +104,8 @@ INLINE void finish_from_memory(const glia_product *product, size_t corner, const
 INLINE void tile_finish(const glia_product *product, size_t corner, const vec *sums, size_t rows,
                         size_t vectors) {
     const glia_panels c = product->c;
-    const glia_pointwise relu = {GLIA_RELU, 0};
-    const bool is_relu = product->function.activation == GLIA_RELU;
+    const glia_pointwise relu = {GLIA_ACTIVATION_RELU, 0};
+    const bool is_relu = product->function.activation == GLIA_ACTIVATION_RELU;
     if (product->finish == GLIA_FINISH_STORE) {
         FOR_EACH_SUM (i, rows, vectors)
             vec_store(c.data + corner + sum_offset(&c, i, vectors), sums[i]);

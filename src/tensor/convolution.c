@@ -107,10 +107,11 @@ static void convolve_image(const void *argument, size_t shard, size_t row) {
     glia_convolution own = job->each;
     own.image = glia_matrix_row(job->convolver->padded, row);
     own.out = glia_matrix_row(*job->out, row);
-    own.least = job->function.activation == GLIA_RELU ? 0 : -INFINITY;
+    own.least = job->function.activation == GLIA_ACTIVATION_RELU ? 0 : -INFINITY;
     copy_inside(job, glia_matrix_row(*job->in, row), own.image, true);
     job->kernels->convolve(&own);
-    if (job->function.activation != GLIA_RELU && job->function.activation != GLIA_IDENTITY)
+    if (job->function.activation != GLIA_ACTIVATION_RELU &&
+        job->function.activation != GLIA_ACTIVATION_IDENTITY)
         job->kernels->activate(job->function, glia_matrix_rows(*job->out, row, 1));
 }
 
@@ -155,7 +156,7 @@ static void carry_back(const batch_job *job, glia_convolution own, float *padded
     own.turned.data = job->convolver->workspace + job->at.forward;
     job->kernels->convolve_back(&own, skips);
     copy_inside(job, deltas.data, padded, false);
-    if (job->below->function.activation != GLIA_IDENTITY)
+    if (job->below->function.activation != GLIA_ACTIVATION_IDENTITY)
         job->kernels->derive(job->below->function, glia_matrix_rows(job->below->outputs, row, 1),
                              deltas);
 }

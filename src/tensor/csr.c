@@ -41,7 +41,7 @@ void glia_csr_forward(glia_affine affine, const glia_csr *in, glia_pointwise fun
     job.share = glia_divide_up(out->rows, threads);
     glia_pool_run(threads > 1 ? affine.engine->pool : NULL, glia_divide_up(out->rows, job.share),
                   multiply_share, &job);
-    if (function.activation != GLIA_IDENTITY)
+    if (function.activation != GLIA_ACTIVATION_IDENTITY)
         job.kernels->activate(function, *out);
 }
 

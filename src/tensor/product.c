@@ -83,7 +83,7 @@ void glia_multiply(const glia_engine *engine, const glia_product *product, const
 static inline glia_product product_of(const glia_matrix *a, glia_panels b, const glia_matrix *c,
                                       glia_finish finish, glia_pointwise function) {
     glia_product product = glia_product_of(a, b, c);
-    product.finish = function.activation == GLIA_IDENTITY ? GLIA_FINISH_STORE : finish;
+    product.finish = function.activation == GLIA_ACTIVATION_IDENTITY ? GLIA_FINISH_STORE : finish;
     product.function = function;
     return product;
 }
@@ -128,7 +128,7 @@ static void update_tensor(const glia_affine *affine, const glia_tensor *tensor,
         .bias = NULL,
         .accumulate = stored,
         .finish = stored ? GLIA_FINISH_STORE : GLIA_FINISH_STEP,
-        .function = {GLIA_IDENTITY, 0},
+        .function = {GLIA_ACTIVATION_IDENTITY, 0},
         .outputs = NULL,
         .step = &step,
         .distances = NULL};

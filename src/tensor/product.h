@@ -20,7 +20,7 @@ static inline glia_product glia_product_of(const glia_matrix *a, glia_panels b,
                           .bias = NULL,
                           .accumulate = false,
                           .finish = GLIA_FINISH_STORE,
-                          .function = {GLIA_IDENTITY, 0},
+                          .function = {GLIA_ACTIVATION_IDENTITY, 0},
                           .outputs = NULL,
                           .step = NULL,
                           .distances = NULL};

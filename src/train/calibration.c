@@ -35,7 +35,7 @@ static void make_honest(const sample *at, double spare, float centre) {
 bool glia_calibrate(const glia_training *training, const glia_ridge *ridge, glia_arena *scratch,
                     glia_error *error) {
     const glia_network *network = &training->model->network;
-    const bool is_softmax = training->model->schema.output == GLIA_SOFTMAX;
+    const bool is_softmax = training->model->schema.output == GLIA_ACTIVATION_SOFTMAX;
     const glia_options options = {.loss = is_softmax ? GLIA_LOSS_CATEGORICAL : GLIA_LOSS_BINARY};
     const float centre = is_softmax ? 0 : 0.5F;
     const double freedom = glia_ridge_freedom(ridge, scratch, error);

@@ -27,17 +27,17 @@ static glia_loss usual_loss(const glia_options *options, glia_activation output)
         return GLIA_LOSS_HUBER;
     if (!isnan(options->tube))
         return GLIA_LOSS_TUBE;
-    if (output == GLIA_SOFTMAX)
+    if (output == GLIA_ACTIVATION_SOFTMAX)
         return GLIA_LOSS_CATEGORICAL;
-    return output == GLIA_SIGMOID && !glia_is_textbook(options) ? GLIA_LOSS_BINARY
-                                                                : GLIA_LOSS_SQUARED;
+    return output == GLIA_ACTIVATION_SIGMOID && !glia_is_textbook(options) ? GLIA_LOSS_BINARY
+                                                                           : GLIA_LOSS_SQUARED;
 }
 
 static bool resolve_loss(glia_options *options, const glia_schema *schema, glia_error *error) {
     const glia_activation output = schema->output;
     const bool has_delta = !isnan(options->huber_delta);
     const bool has_rivals =
-        schema->task == GLIA_CLASSIFICATION && schema->targets.fields->features > 1;
+        schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.fields->features > 1;
     if (options->loss == GLIA_LOSS_AUTO)
         options->loss = usual_loss(options, output);
     const glia_loss loss = options->loss;
@@ -48,18 +48,20 @@ static bool resolve_loss(glia_options *options, const glia_schema *schema, glia_
         return false;
     if (loss == GLIA_LOSS_TUBE)
         glia_default_real(&options->tube, 0.1);
-    return glia_option_needs(loss == GLIA_LOSS_HINGE, output == GLIA_BIPOLAR_STEP, "loss hinge",
-                             "--output step", error) &&
+    return glia_option_needs(loss == GLIA_LOSS_HINGE, output == GLIA_ACTIVATION_BIPOLAR_STEP,
+                             "loss hinge", "--output step", error) &&
            glia_option_needs(has_delta, loss == GLIA_LOSS_HUBER, "huber-delta", "--loss huber",
                              error) &&
            glia_option_needs(loss == GLIA_LOSS_BINARY,
-                             output == GLIA_SIGMOID || (output == GLIA_SOFTMAX && has_rivals),
+                             output == GLIA_ACTIVATION_SIGMOID ||
+                                 (output == GLIA_ACTIVATION_SOFTMAX && has_rivals),
                              "loss binary", "a sigmoid output layer", error) &&
-           glia_option_needs(loss == GLIA_LOSS_CATEGORICAL, output == GLIA_SOFTMAX,
+           glia_option_needs(loss == GLIA_LOSS_CATEGORICAL, output == GLIA_ACTIVATION_SOFTMAX,
                              "loss categorical", "a softmax output layer", error) &&
-           glia_option_needs(
-               loss == GLIA_LOSS_WIDROW_HOFF || loss == GLIA_LOSS_HEBB, output == GLIA_BIPOLAR_STEP,
-               loss == GLIA_LOSS_HEBB ? "loss hebb" : "loss widrow-hoff", "--output step", error) &&
+           glia_option_needs(loss == GLIA_LOSS_WIDROW_HOFF || loss == GLIA_LOSS_HEBB,
+                             output == GLIA_ACTIVATION_BIPOLAR_STEP,
+                             loss == GLIA_LOSS_HEBB ? "loss hebb" : "loss widrow-hoff",
+                             "--output step", error) &&
            glia_option_needs(loss == GLIA_LOSS_WINNER, glia_is_step(output) && has_rivals,
                              "loss winner", "step outputs for more than two classes", error);
 }
@@ -69,14 +71,14 @@ typedef struct habits {
     double rate, momentum, beta1, beta2, epsilon, weight_decay;
 } habits;
 
-static const habits habits_of[] = {[GLIA_SGD] = {0.01, NAN, NAN, NAN, NAN, 0},
-                                   [GLIA_MOMENTUM] = {0.01, 0.9, NAN, NAN, NAN, 0},
-                                   [GLIA_NESTEROV] = {0.01, 0.9, NAN, NAN, NAN, 0},
-                                   [GLIA_RMSPROP] = {0.001, NAN, NAN, 0.9, 1e-8, 0},
-                                   [GLIA_ADAM] = {0.003, NAN, 0.9, 0.999, 1e-8, 0},
-                                   [GLIA_ADAMW] = {0.003, NAN, 0.9, 0.999, 1e-8, 0.05},
-                                   [GLIA_RPROP] = {0.01, NAN, NAN, NAN, NAN, 0},
-                                   [GLIA_LBFGS] = {NAN, NAN, NAN, NAN, NAN, 0}};
+static const habits habits_of[] = {[GLIA_OPTIMIZER_SGD] = {0.01, NAN, NAN, NAN, NAN, 0},
+                                   [GLIA_OPTIMIZER_MOMENTUM] = {0.01, 0.9, NAN, NAN, NAN, 0},
+                                   [GLIA_OPTIMIZER_NESTEROV] = {0.01, 0.9, NAN, NAN, NAN, 0},
+                                   [GLIA_OPTIMIZER_RMSPROP] = {0.001, NAN, NAN, 0.9, 1e-8, 0},
+                                   [GLIA_OPTIMIZER_ADAM] = {0.003, NAN, 0.9, 0.999, 1e-8, 0},
+                                   [GLIA_OPTIMIZER_ADAMW] = {0.003, NAN, 0.9, 0.999, 1e-8, 0.05},
+                                   [GLIA_OPTIMIZER_RPROP] = {0.01, NAN, NAN, NAN, NAN, 0},
+                                   [GLIA_OPTIMIZER_LBFGS] = {NAN, NAN, NAN, NAN, NAN, 0}};
 
 static bool settle(double *option, double usual, const char *name, const char *optimizers,
                    glia_error *error) {
@@ -88,17 +90,17 @@ static bool settle(double *option, double usual, const char *name, const char *o
 static bool resolve_optimizer(glia_options *options, glia_error *error) {
     const bool has_momentum = !isnan(options->momentum);
     if (options->optimizer == GLIA_OPTIMIZER_AUTO)
-        options->optimizer = has_momentum                ? GLIA_MOMENTUM
-                             : glia_is_textbook(options) ? GLIA_SGD
-                                                         : GLIA_ADAMW;
+        options->optimizer = has_momentum                ? GLIA_OPTIMIZER_MOMENTUM
+                             : glia_is_textbook(options) ? GLIA_OPTIMIZER_SGD
+                                                         : GLIA_OPTIMIZER_ADAMW;
     const habits usual = habits_of[options->optimizer];
     const char *squaring = "--optimizer adam, adamw or rmsprop";
-    if (glia_is_textbook(options) && options->optimizer == GLIA_SGD)
+    if (glia_is_textbook(options) && options->optimizer == GLIA_OPTIMIZER_SGD)
         glia_default_real(&options->learning_rate, 0.5);
     glia_default_real(&options->weight_decay, glia_is_textbook(options) ? 0 : usual.weight_decay);
     return settle(&options->learning_rate, usual.rate, "learning-rate",
                   "an optimiser other than lbfgs, which finds its own steps", error) &&
-           (options->optimizer == GLIA_SGD ||
+           (options->optimizer == GLIA_OPTIMIZER_SGD ||
             settle(&options->momentum, usual.momentum, "momentum",
                    "--optimizer sgd, momentum or nesterov", error)) &&
            settle(&options->beta1, usual.beta1, "beta1", "--optimizer adam or adamw", error) &&
@@ -165,7 +167,7 @@ static bool resolve_batch(glia_options *options, size_t rows, glia_error *error)
     const bool whole = glia_takes_all_rows(options);
     const bool textbook = glia_is_textbook(options);
     const char *stepping = "an optimiser other than rprop and lbfgs, which take all rows at once";
-    glia_default_count(&options->batch, whole         ? GLIA_FULL_BATCH
+    glia_default_count(&options->batch, whole         ? GLIA_ALL_ROWS
                                         : textbook    ? 1
                                         : rows < 3000 ? 32
                                                       : 128);
@@ -183,7 +185,7 @@ bool glia_resolve_loop(glia_options *options, size_t rows, glia_error *error) {
     const bool has_end = open_ended || options->epochs != GLIA_AUTO || glia_is_textbook(options);
     if (!glia_option_needs(options->checkpoint_every != GLIA_AUTO, options->checkpoint,
                            "checkpoint-every", "--checkpoint", error) ||
-        !glia_option_needs(!isnan(options->tolerance), options->optimizer == GLIA_LBFGS,
+        !glia_option_needs(!isnan(options->tolerance), options->optimizer == GLIA_OPTIMIZER_LBFGS,
                            "tolerance", "L-BFGS", error) ||
         !resolve_batch(options, rows, error))
         return false;

@@ -19,8 +19,8 @@ static inline bool glia_is_textbook(const glia_options *options) {
 
 /* Whether the optimiser takes one step an epoch. */
 static inline bool glia_takes_all_rows(const glia_options *options) {
-    return options->optimizer == GLIA_RPROP || options->optimizer == GLIA_LBFGS ||
-           options->solver == GLIA_SOLVER_BATCH;
+    return options->optimizer == GLIA_OPTIMIZER_RPROP ||
+           options->optimizer == GLIA_OPTIMIZER_LBFGS || options->solver == GLIA_SOLVER_BATCH;
 }
 
 /* Trains on all the rows, unless the options speak of validation. */

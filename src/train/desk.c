@@ -65,7 +65,7 @@ double glia_desk_score(glia_desk *desk, glia_batch batch, double scale) {
     job->deltas = last->deltas;
     job->scale = (float)scale;
     const double loss = kernels->loss(job);
-    if (!last->raw && function.activation != GLIA_IDENTITY)
+    if (!last->raw && function.activation != GLIA_ACTIVATION_IDENTITY)
         kernels->derive(function, last->out, last->deltas);
     return loss;
 }

@@ -14,11 +14,12 @@ static bool is_learnable(const glia_binding *targets, size_t row) {
 
 bool glia_examples_select(glia_examples *examples, glia_arena *arena, const glia_schema *schema,
                           const glia_data *data, glia_error *error) {
-    const bool has_classes = schema->task == GLIA_CLASSIFICATION && schema->targets.columns == 1;
+    const bool has_classes =
+        schema->task == GLIA_TASK_CLASSIFICATION && schema->targets.columns == 1;
     *examples = (glia_examples){.rows = glia_allocate(arena, data->rows, sizeof(uint32_t), error),
                                 .classes = has_classes ? schema->targets.categories : 1,
                                 .weight_unit = 1};
-    if (schema->task == GLIA_RECONSTRUCTION && !schema->mirrors)
+    if (schema->task == GLIA_TASK_RECONSTRUCTION && !schema->mirrors)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "a decoder has no targets to learn; train its autoencoder");
     examples->targets = (glia_binding){.side = &schema->targets,
@@ -174,7 +175,8 @@ bool glia_examples_of_matrix(glia_examples *examples, glia_arena *arena, glia_ma
                                 .weight_unit = 1};
     if (!side || !run || !examples->rows)
         return false;
-    run->cells = (glia_cells){rows.data, GLIA_FLOAT, rows.columns, rows.stride * sizeof(float)};
+    run->cells =
+        (glia_cells){rows.data, GLIA_TYPE_FLOAT, rows.columns, rows.stride * sizeof(float)};
     for (size_t i = 0; i < rows.rows; i++)
         examples->rows[i] = (uint32_t)i;
     return glia_side_of_numbers(side, arena, 0, rows.columns, error);

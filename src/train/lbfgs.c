@@ -252,7 +252,7 @@ void glia_lbfgs_remark(const glia_lbfgs *lbfgs, const glia_data *data) {
     glia_note_dependence(&lbfgs->whitening.factor, &model->schema.inputs, data);
     for (size_t i = 0; learner->options->scale != GLIA_SCALE_NONE && i < lbfgs->weights; i++)
         steepest = fmax(steepest, fabs(lbfgs->origin[i]));
-    if (model->schema.task == GLIA_CLASSIFICATION &&
+    if (model->schema.task == GLIA_TASK_CLASSIFICATION &&
         glia_optimizer_l2(&learner->optimizer, learner->options) == 0 &&
         (steepest > 25 || lbfgs->value < 1e-6))
         glia_note(data->arena.context,

@@ -46,7 +46,7 @@ static bool find_sane_loss(glia_loop *loop, glia_error *error) {
     const glia_side *side = examples->targets.side;
     double *cells = glia_allocate(&loop->learner.arena, side->columns, sizeof *cells, error);
     double squares = 0;
-    for (size_t i = 0; cells && loop->training->model->schema.task != GLIA_CLASSIFICATION &&
+    for (size_t i = 0; cells && loop->training->model->schema.task != GLIA_TASK_CLASSIFICATION &&
                        examples->targets.run_count > 0 && i < examples->count;
          i++) {
         glia_binding_read(&examples->targets, examples->rows[i], cells);
@@ -308,8 +308,8 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
     const size_t rows = training->examples.count;
     const size_t batch = batch_size(training);
     /* With no penalty at all, L-BFGS drives hidden units into saturation and stalls there. */
-    if (training->options.optimizer == GLIA_LBFGS && training->model->network.layer_count > 1 &&
-        !glia_is_textbook(&training->options))
+    if (training->options.optimizer == GLIA_OPTIMIZER_LBFGS &&
+        training->model->network.layer_count > 1 && !glia_is_textbook(&training->options))
         glia_default_real(&training->options.l2, 0.001);
     learner->optimizer.penalty = glia_examples_penalty(&training->examples, &training->options);
     const size_t measured =
@@ -322,7 +322,7 @@ static bool prepare_optimizer(glia_loop *loop, glia_error *error) {
         (glia_takes_all_rows(&training->options) &&
          !glia_learner_prepare_shards(learner, rows, error)))
         return false;
-    if (training->options.optimizer != GLIA_LBFGS)
+    if (training->options.optimizer != GLIA_OPTIMIZER_LBFGS)
         return true;
     glia_default_real(&training->options.tolerance,
                       glia_lbfgs_usual_tolerance(rows, training->model->network.parameter_count));

@@ -57,7 +57,8 @@ static bool find_plane(plane *at, glia_arena *arena, const glia_engine *engine, 
             own[k] = (float)glia_random_signed(random);
         for (size_t power = 0; power < POWERS; power++) {
             engine->kernels->multiply_column(&at->rows, own, &(float){0},
-                                             (glia_pointwise){GLIA_IDENTITY, 0}, &scores);
+                                             (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0},
+                                             &scores);
             memset(own, 0, size * sizeof *own);
             glia_tensor_add_product(engine, column, own, &at->rows, &scores);
             at->deviations[axis] = (float)sqrt(straighten(at, axis) / (double)at->rows.rows);

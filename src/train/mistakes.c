@@ -133,7 +133,7 @@ void glia_mistakes_finish(glia_loop *loop) {
         memset(model->network.parameters + biases.offset, 0,
                glia_tensor_size(biases) * sizeof(float));
     }
-    if (glia_is_step(model->schema.output) && model->schema.task != GLIA_REGRESSION) {
+    if (glia_is_step(model->schema.output) && model->schema.task != GLIA_TASK_REGRESSION) {
         model->history.mistakes = count_mistakes(loop).rows;
         note_mistakes(training);
     }

@@ -26,7 +26,8 @@ static bool plan_stage(glia_stage *stage, glia_arena *arena, const glia_layer *l
                           .biases = layer->tensors[GLIA_BIASES].offset,
                           .inputs = weights.rows,
                           .units = weights.columns,
-                          .function = raw ? (glia_pointwise){GLIA_IDENTITY, 0} : layer->function,
+                          .function =
+                              raw ? (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0} : layer->function,
                           .out = room.data,
                           .deltas = glia_layer_learns(layer) ? glia_matrix_row(room, 1) : NULL};
     return true;

@@ -5,17 +5,17 @@ static const double least_epsilon = 1e-18;
 
 static glia_rule rule_of(const glia_options *options) {
     switch (options->optimizer) {
-    case GLIA_ADAM:
-    case GLIA_ADAMW:
+    case GLIA_OPTIMIZER_ADAM:
+    case GLIA_OPTIMIZER_ADAMW:
         return GLIA_RULE_ADAM;
-    case GLIA_RMSPROP:
+    case GLIA_OPTIMIZER_RMSPROP:
         return GLIA_RULE_RMSPROP;
-    case GLIA_RPROP:
+    case GLIA_OPTIMIZER_RPROP:
         return GLIA_RULE_RPROP;
     default:
-        return !(options->momentum > 0)              ? GLIA_RULE_PLAIN
-               : options->optimizer == GLIA_NESTEROV ? GLIA_RULE_NESTEROV
-                                                     : GLIA_RULE_MOMENTUM;
+        return !(options->momentum > 0)                        ? GLIA_RULE_PLAIN
+               : options->optimizer == GLIA_OPTIMIZER_NESTEROV ? GLIA_RULE_NESTEROV
+                                                               : GLIA_RULE_MOMENTUM;
     }
 }
 
@@ -35,14 +35,15 @@ bool glia_optimizer_new(glia_optimizer_state *state, glia_arena *arena, const gl
 }
 
 double glia_optimizer_l2(const glia_optimizer_state *state, const glia_options *options) {
-    return state->penalty + (options->optimizer == GLIA_ADAMW ? 0 : options->weight_decay);
+    return state->penalty +
+           (options->optimizer == GLIA_OPTIMIZER_ADAMW ? 0 : options->weight_decay);
 }
 
 /* Adam is Kingma and Ba's (2015), with its bias corrections moved out of the loop as in their
  * section 2; AdamW is Loshchilov and Hutter's (2019), with the decay multiplied by the rate. */
 glia_step glia_optimizer_advance(glia_optimizer_state *state, const glia_options *options,
                                  double rate) {
-    const bool decoupled = options->optimizer == GLIA_ADAMW;
+    const bool decoupled = options->optimizer == GLIA_OPTIMIZER_ADAMW;
     glia_step step = {.rule = state->rule,
                       .first = state->first,
                       .second = state->second,

@@ -245,7 +245,7 @@ static unsigned find_choice(const option *entry, glia_span word) {
 
 static bool parse(const option *entry, const char *text, value *held) {
     const glia_span word = glia_span_trim(glia_span_of(text));
-    uint64_t count = GLIA_FULL_BATCH;
+    uint64_t count = GLIA_ALL_ROWS;
     if (entry->type == TEXT) {
         held->text = text;
     } else if (glia_span_is_any_case(word, "auto")) {
@@ -273,20 +273,20 @@ static const option *find(const char *name, glia_error *error) {
 }
 
 glia_options glia_options_default(void) {
-    glia_options options = {.initialised = GLIA_INITIALISED};
+    glia_options options = {.initialized = GLIA_INITIALIZED};
     for (size_t i = 0; i < GLIA_COUNT(table); i++)
         store(&options, &table[i], unset[table[i].type]);
     return options;
 }
 
-const glia_option_info *glia_option_describe(size_t index) {
+const glia_option_info *glia_options_describe(size_t index) {
     return index < GLIA_COUNT(table) ? &table[index].info : NULL;
 }
 
 bool glia_options_set(glia_options *options, const char *name, const char *text,
                       glia_error *error) {
     if (!GLIA_GIVEN(options, error) || !GLIA_GIVEN(name, error) || !GLIA_GIVEN(text, error) ||
-        !glia_check_initialised(options->initialised, "glia_options_default", error))
+        !glia_check_initialized(options->initialized, "glia_options_default", error))
         return false;
     const option *entry = find(name, error);
     value held = {0};
@@ -299,7 +299,7 @@ bool glia_options_set(glia_options *options, const char *name, const char *text,
 bool glia_options_accept(glia_options *options, const glia_options *given, unsigned groups,
                          const char *subject, glia_error *error) {
     *options = given ? *given : glia_options_default();
-    if (!glia_check_initialised(options->initialised, "glia_options_default", error))
+    if (!glia_check_initialized(options->initialized, "glia_options_default", error))
         return false;
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
         const value held = load(options, entry);

@@ -195,7 +195,7 @@ static bool solve(problem *job, const glia_examples *centres, bool records, glia
     if (!isfinite(ridge.loss) || !isfinite(job->placing.spacing) ||
         !job->placing.engine->kernels->all_finite(network->parameters, network->size))
         return glia_fail_unscaled(training, error);
-    if (training->model->schema.task == GLIA_CLASSIFICATION &&
+    if (training->model->schema.task == GLIA_TASK_CLASSIFICATION &&
         !glia_calibrate(training, &ridge, scratch, error))
         return false;
     return !records ||

@@ -21,7 +21,8 @@ bool glia_check_target(const glia_schema *schema, const glia_options *options, s
         demand = "the index of one of the model's classes";
     else if (is_outside && (loss == GLIA_LOSS_BINARY || loss == GLIA_LOSS_CATEGORICAL))
         demand = "within the output layer's range, 0 to 1, for a cross-entropy; see --loss";
-    else if (is_outside && options->textbook == GLIA_YES && schema->output == GLIA_SIGMOID)
+    else if (is_outside && options->textbook == GLIA_YES &&
+             schema->output == GLIA_ACTIVATION_SIGMOID)
         demand = "within the range of a sigmoid, 0 to 1; use --output identity";
     return !demand || GLIA_FAIL(error, GLIA_ERROR_DATA, "row %zu, target %zu: %g is not %s",
                                 row + 1, column + 1, cell, demand);

@@ -37,7 +37,7 @@ static bool start(glia_trainer *trainer, const glia_model *model, const glia_opt
         return false;
     if (glia_model_is_map(model))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "a map has no gradient; use glia_model_train");
-    if (trainer->options.optimizer == GLIA_LBFGS)
+    if (trainer->options.optimizer == GLIA_OPTIMIZER_LBFGS)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
                          "L-BFGS searches over all the rows; use glia_model_train");
     trainer->options.batch = 1; /* So that no optimiser of whole epochs is inherited. */
@@ -76,7 +76,7 @@ static bool take_inputs(glia_trainer *trainer, const float *inputs, size_t rows,
     trainer->examples.input_floats = inputs;
     trainer->forwarded = 0;
     const size_t width = trainer->examples.inputs.side->columns;
-    const glia_cells cells = glia_cells_of(inputs, GLIA_FLOAT, width);
+    const glia_cells cells = glia_cells_of(inputs, GLIA_TYPE_FLOAT, width);
     for (size_t row = 0; row < rows; row++)
         if (glia_row_has_infinity(&cells, row))
             return GLIA_FAIL(error, GLIA_ERROR_DATA,
@@ -165,7 +165,7 @@ bool glia_trainer_learn(glia_trainer *trainer, const float *inputs, const float 
 /* Applies the activation that a pass left out for a loss that takes sums. */
 static void activate(const glia_learner *learner, glia_matrix logits) {
     const glia_layer *layer = glia_network_output(&learner->model->network);
-    if (layer->activation == GLIA_SOFTMAX)
+    if (layer->activation == GLIA_ACTIVATION_SOFTMAX)
         learner->engine.kernels->softmax(&logits);
     else
         learner->engine.kernels->activate(layer->function, logits);

@@ -64,7 +64,7 @@ static bool find_row_weights(glia_cells *cells, glia_arena *arena, const glia_da
     glia_column_list list;
     if (options->row_weights || data->weights)
         *cells = glia_cells_of(options->row_weights ? options->row_weights : data->weights,
-                               GLIA_DOUBLE, 1);
+                               GLIA_TYPE_DOUBLE, 1);
     if (!options->weight_column)
         return true;
     if (!glia_list_columns(&list, arena, data, options->weight_column, "weight-column", error))

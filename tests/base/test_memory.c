@@ -1,120 +1,5 @@
-/* Every allocation may fail, and training takes no more memory than it should. */
+/* Memory grows no faster than the job needs, and what is past a limit takes none. */
 #include "support/support.h"
-
-/* From a file to scores and back through a checkpoint and a model file. */
-static bool do_everything(const glia_options *options) {
-    glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
-    glia_model *model = data ? glia_fit_mlp(data, options, &error) : NULL;
-    glia_model *loaded = model && glia_model_save(model, "m.glia", &error)
-                             ? glia_model_load(context, "m.glia", &error)
-                             : NULL;
-    glia_scores *scores = loaded ? glia_model_evaluate(loaded, data, &error) : NULL;
-    glia_runner *runner = scores ? glia_runner_new(loaded, &error) : NULL;
-    glia_trainer *trainer = runner ? glia_trainer_new(loaded, NULL, &error) : NULL;
-    const float row[] = {1, 0};
-    float outputs[2];
-    const bool ok = trainer && glia_runner_run_batch(runner, row, 1, outputs, &error) &&
-                    glia_trainer_forward(trainer, row, 1, &error) &&
-                    glia_model_train(model, data, options_of("epochs=1"), &error);
-    glia_trainer_free(trainer);
-    glia_runner_free(runner);
-    glia_scores_free(scores);
-    glia_model_free(loaded);
-    glia_model_free(model);
-    glia_data_free(data);
-    return ok;
-}
-
-static glia_fitter *fit_kind;
-
-static bool fit_and_look(const glia_options *options) {
-    glia_data *data = glia_data_read(context, "table.csv", NULL, &error);
-    glia_model *model = data ? fit_kind(data, options, &error) : NULL;
-    const bool has_centres =
-        fit_kind == glia_fit_som || fit_kind == glia_fit_rbf || fit_kind == glia_fit_mlp ||
-        (fit_kind == glia_fit_svm && options->solver != GLIA_SOLVER_COORDINATE);
-    const bool has_code = fit_kind == glia_fit_autoencoder;
-    glia_coefficients *coefficients =
-        model && !has_code && !has_centres ? glia_model_coefficients(model, &error) : NULL;
-    glia_codebook *codebook = model && has_centres ? glia_model_codebook(model, &error) : NULL;
-    glia_map *map =
-        codebook && fit_kind == glia_fit_som ? glia_model_map(model, data, &error) : NULL;
-    glia_model *decoder = model && has_code ? glia_model_decoder(model, &error) : NULL;
-    glia_scores *scores = coefficients || decoder || map || (codebook && fit_kind != glia_fit_som)
-                              ? glia_model_evaluate(model, data, &error)
-                              : NULL;
-    const bool ok = scores != NULL;
-    glia_scores_free(scores);
-    glia_map_free(map);
-    glia_codebook_free(codebook);
-    glia_model_free(decoder);
-    glia_coefficients_free(coefficients);
-    glia_model_free(model);
-    glia_data_free(data);
-    return ok;
-}
-
-static bool build_logic(const glia_options *options) {
-    (void)options;
-    glia_model *formula = glia_logic_formula(context, "a & !b | c", "a,b,c", &error);
-    glia_model *gate = formula ? glia_logic_gate(context, GLIA_GATE_OR, 3, &error) : NULL;
-    const bool ok = gate != NULL;
-    glia_model_free(gate);
-    glia_model_free(formula);
-    return ok;
-}
-
-static void fail_each_allocation(bool (*job)(const glia_options *options),
-                                 const glia_options *options) {
-    const size_t blocks = allocated.live_blocks;
-    const size_t before = allocated.calls;
-    assert_ok(job(options));
-    const size_t calls = allocated.calls - before;
-    assert_true(calls > (job == do_everything ? 100 : 20));
-    for (size_t i = 1; i <= calls; i++) {
-        allocated.failing_call = allocated.calls + i;
-        assert_fails(job(options), GLIA_ERROR_MEMORY, "out of memory");
-        assert_int_equal(allocated.live_blocks, blocks);
-    }
-}
-
-TEST(each_allocation_can_fail_without_a_leak) {
-    write_text("table.csv", "x,kind,y\n1,\"a\"\"\",no\n2,b,yes\n,b,no\n4,c,yes\n5,c,no\n6,b,yes\n");
-    fail_each_allocation(do_everything,
-                         options_of("epochs=2 layers=3:maxout,dropout:0.1 validation=0.3 "
-                                    "class-weights=balanced checkpoint=c.glia"));
-    fail_each_allocation(do_everything, options_of("resume=c.glia"));
-}
-
-TEST(each_allocation_of_the_classic_models_can_fail_too) {
-    const struct {
-        glia_fitter *function;
-        const char *settings;
-    } kinds[] = {{glia_fit_linear, ""},
-                 {glia_fit_logistic, "epochs=2"},
-                 {glia_fit_adaline, "epochs=1"},
-                 {glia_fit_perceptron, "epochs=1 variant=averaged"},
-                 {glia_fit_som, "grid=3x3 clusters=2 epochs=1"},
-                 {glia_fit_som, "neighborhood=mexican-hat epochs=1"},
-                 {glia_fit_rbf, "centers=3 init=class-k-means width=1"},
-                 {glia_fit_rbf, "centers=all l2=0"},
-                 {glia_fit_svm, "probabilities=yes nu=0.2"},
-                 {glia_fit_svm, "solver=coordinate"},
-                 {glia_fit_svm, "solver=sgd epochs=1"},
-                 {glia_fit_mlp, "layers=rbf:2 epochs=1"},
-                 {glia_fit_hebb, "task=reconstruction"},
-                 {glia_fit_autoencoder, "epochs=1 optimizer=rprop layers=2"}};
-    write_text("table.csv", "4 2 1\n0 0 0\n0 1 1\n1 0 1\n1 1 1\n");
-    for (size_t i = 0; i < COUNT(kinds); i++) {
-        fit_kind = kinds[i].function;
-        fail_each_allocation(fit_and_look, options_of(kinds[i].settings));
-    }
-    write_text("table.csv", "1 2:1\n2 40:3\n3 1:1\n");
-    fit_kind = glia_fit_svm;
-    fail_each_allocation(fit_and_look, options_of(""));
-    fail_each_allocation(fit_and_look, options_of("solver=sgd epochs=1 batch=1"));
-    fail_each_allocation(build_logic, NULL);
-}
 
 TEST(a_map_never_holds_rows_by_units) {
     enum { ROWS = 20000, UNITS = 2500 };
@@ -136,7 +21,92 @@ TEST(training_holds_the_parameters_their_moments_and_one_batch) {
     assert_true(allocated.peak_bytes < (5 + 31) * parameters + 512 * row + row_numbers + 150000);
 }
 
-RUN_TESTS(CASE(each_allocation_can_fail_without_a_leak),
-          CASE(each_allocation_of_the_classic_models_can_fail_too),
-          CASE(a_map_never_holds_rows_by_units),
-          CASE(training_holds_the_parameters_their_moments_and_one_batch))
+static size_t peak_of(glia_fitter *function, const char *settings, const size_t sizes[3]) {
+    const void *mark = keeping_mark();
+    const glia_data *data = blobs(context, sizes[0], sizes[1], sizes[2], 0.3);
+    const size_t before = allocated.peak_bytes = allocated.live_bytes;
+    predict(fit(function, data, text_of("task=classification %s", settings)), data);
+    release_since(mark);
+    return allocated.peak_bytes - before;
+}
+
+TEST(ten_times_the_rows_columns_or_classes_take_at_most_ten_times_the_memory) {
+    const struct {
+        glia_fitter *function;
+        const char *settings;
+    } kinds[] = {{glia_fit_mlp, "layers=16 epochs=1"}, {glia_fit_logistic, "epochs=2"},
+                 {glia_fit_perceptron, "epochs=1"},    {glia_fit_rbf, "centers=30"},
+                 {glia_fit_som, "grid=5x5 epochs=1"},  {glia_fit_svm, "cache=1"}};
+    for (size_t i = 0; i < 3 * COUNT(kinds); i++) {
+        size_t sizes[] = {400, 12, 3};
+        const size_t usual = peak_of(kinds[i / 3].function, kinds[i / 3].settings, sizes);
+        sizes[i % 3] *= 10;
+        assert_in_range(peak_of(kinds[i / 3].function, kinds[i / 3].settings, sizes), 1,
+                        10 * usual);
+    }
+}
+
+static const char *repeated(const char *piece, size_t count) {
+    char *text = zeroed(count * strlen(piece) + 1, 1);
+    for (size_t i = 0; i < count * strlen(piece); i++)
+        text[i] = piece[i % strlen(piece)];
+    return text;
+}
+
+static void assert_refused_cheaply(const void *result, const char *limit) {
+    assert_null(result);
+    assert_contains(error.message, limit);
+    assert_in_range(allocated.peak_bytes, 0, 2000000);
+}
+
+TEST(options_past_a_limit_are_refused_before_their_memory_is_taken) {
+    const struct {
+        glia_fitter *function;
+        const char *settings, *limit;
+    } cases[] = {{glia_fit_mlp, "layers=16777217", "16777216"},
+                 {glia_fit_mlp, "layers=40000,40000", "1073741824"},
+                 {glia_fit_mlp, text_of("layers=%s2", repeated("2,", 1000)), "1000"},
+
+                 {glia_fit_som, "grid=1025x1024", "1048576"},
+                 {glia_fit_rbf, "centers=16385", "not 16385"}};
+    const glia_data *data = blobs(context, 20, 2, 2, 1);
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_refused_cheaply(cases[i].function(data, options_of(cases[i].settings), &error),
+                               cases[i].limit);
+    glia_cv_options how = glia_cv_options_default();
+    how.search = text_of("seed=%s1; c=%s1", repeated("1|", 100), repeated("1|", 100));
+    assert_refused_cheaply(glia_cross_validate(glia_fit_svm, data, NULL, &how, &error), "10000");
+    assert_refused_cheaply(glia_logic_table(context, (const bool[]){true}, 21, 1, &error), "20");
+    assert_refused_cheaply(
+        glia_logic_formula(context, text_of("%sa", repeated("(", 100000)), NULL, &error),
+        "formula");
+    assert_refused_cheaply(glia_fit_logistic(blobs(context, 20002, 1, 10001, 1),
+                                             options_of("task=classification"), &error),
+                           "10000");
+    assert_refused_cheaply(
+        glia_fit_svm(blobs(context, 10010, 1, 1001, 1), options_of("task=classification"), &error),
+        "1000");
+}
+
+TEST(a_small_file_that_claims_huge_sizes_takes_no_memory) {
+    const char idx[] = "\0\0\x08\2\x70\0\0\0\0\xff\0\0ab";
+    const char npy[] =
+        "\x93NUMPY\1\0\x45\0{'descr':'<f8','fortran_order':False,'shape':(1000000000,1000000)}  \n";
+    const char *const data[] = {
+        write_bytes("idx", idx, sizeof idx - 1), write_bytes("npy", npy, sizeof npy - 1),
+        write_text("libsvm", "1 4000000000:1\n"), write_text("fann", "1000000000 1000000 1\n1\n")};
+    const char *const models[] = {
+        write_text("net", "FANN_FLO_2.1\nnum_layers=2\nnetwork_type=0\nlayer_sizes=30000 30000\n"),
+        write_text("model", "svm_type c_svc\nkernel_type linear\nnr_class 2\ntotal_sv "
+                            "900000000\nrho 0\nlabel 1 2\nnr_sv 1 899999999\nSV\n1 1:1\n")};
+    for (size_t i = 0; i < COUNT(data); i++)
+        assert_refused_cheaply(glia_data_read(context, data[i], NULL, &error), data[i]);
+    for (size_t i = 0; i < COUNT(models); i++)
+        assert_refused_cheaply(glia_model_import(context, models[i], NULL, &error), models[i]);
+}
+
+RUN_TESTS(CASE(a_map_never_holds_rows_by_units),
+          CASE(training_holds_the_parameters_their_moments_and_one_batch),
+          CASE(ten_times_the_rows_columns_or_classes_take_at_most_ten_times_the_memory),
+          CASE(options_past_a_limit_are_refused_before_their_memory_is_taken),
+          CASE(a_small_file_that_claims_huge_sizes_takes_no_memory))

@@ -204,10 +204,10 @@ TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
         glia(0, text_of("%s --help", commands[i]));
         assert_contains(out, text_of("Examples:\n  glia %s ", commands[i]));
     }
-    for (size_t i = 0; glia_option_describe(i); i++) {
-        assert_contains(out, text_of("  --%s ", glia_option_describe(i)->name));
-        if (!strstr(manual, text_of("`--%s", glia_option_describe(i)->name)))
-            STOP("--%s is not in the manual", glia_option_describe(i)->name);
+    for (size_t i = 0; glia_options_describe(i); i++) {
+        assert_contains(out, text_of("  --%s ", glia_options_describe(i)->name));
+        if (!strstr(manual, text_of("`--%s", glia_options_describe(i)->name)))
+            STOP("--%s is not in the manual", glia_options_describe(i)->name);
     }
     glia(0, "--version");
     assert_contains(out, "glia " GLIA_VERSION);

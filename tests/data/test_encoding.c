@@ -48,7 +48,7 @@ TEST(a_constant_column_is_zero_but_tiny_and_distant_ones_scale) {
             (double[]){14.62, 3e-20 + sign * 1e-20, 1e12 + sign, sign * 1e-200, sign * 1e200, sign},
             sizeof *cells);
     }
-    const glia_array array = {.values = cells, .type = GLIA_DOUBLE, .columns = 6};
+    const glia_array array = {.values = cells, .type = GLIA_TYPE_DOUBLE, .columns = 6};
     const glia_data *data = keep_data(glia_data_from_arrays(context, &array, 1, ROWS, &error));
     assert_all_near(features_of(data, "", data), (const double[]){0, -1, -1, -1, -1, 0, 1, 1, 1, 1},
                     10);
@@ -58,21 +58,21 @@ static glia_data *images(const void *pixels, glia_type type, size_t height, size
     static const float targets[] = {-1, 1};
     const glia_array arrays[] = {
         {.values = pixels, .type = type, .columns = height * width, .shape = {2, {height, width}}},
-        {.values = targets, .type = GLIA_FLOAT, .columns = 1, .is_target = true}};
+        {.values = targets, .type = GLIA_TYPE_FLOAT, .columns = 1, .is_target = true}};
     return keep_data(glia_data_from_arrays(context, arrays, 2, 2, &error));
 }
 
 TEST(pixels_share_one_scale) {
     const uint8_t bytes[] = {0, 51, 102, 255, 1, 2, 3, 4};
     const float floats[] = {2, 4, 4, 4, 5, 5, 7, 9}; /* Mean 5, deviation 2. */
-    const glia_data *data = images(bytes, GLIA_UINT8, 2, 2);
+    const glia_data *data = images(bytes, GLIA_TYPE_UINT8, 2, 2);
     assert_all_near(features_of(data, "", data), (const double[]){0, 0.2, 0.4, 1}, 4);
-    data = images(floats, GLIA_FLOAT, 2, 2);
+    data = images(floats, GLIA_TYPE_FLOAT, 2, 2);
     assert_all_near(features_of(data, "", data),
                     (const double[]){-1.5, -0.5, -0.5, -0.5, 0, 0, 1, 2}, 8);
     const float six[12] = {1, 2, 3};
-    assert_fails(glia_model_predict(mlp(images(six, GLIA_FLOAT, 2, 3), "epochs=0"),
-                                    images(six, GLIA_FLOAT, 3, 2), &error),
+    assert_fails(glia_model_predict(mlp(images(six, GLIA_TYPE_FLOAT, 2, 3), "epochs=0"),
+                                    images(six, GLIA_TYPE_FLOAT, 3, 2), &error),
                  GLIA_ERROR_DATA, "images of 3x2, but the model takes 2x3");
 }
 
@@ -159,27 +159,30 @@ static glia_task task_for(size_t rows, size_t values, float step) {
 }
 
 TEST(the_task_follows_the_documented_rule) {
-    assert_int_equal(task_for(4, 2, 0.5F), GLIA_CLASSIFICATION);
-    assert_int_equal(task_for(200, 20, 1), GLIA_CLASSIFICATION);
-    assert_int_equal(task_for(199, 20, 1), GLIA_REGRESSION);
-    assert_int_equal(task_for(999, 21, 1), GLIA_REGRESSION);
-    assert_int_equal(task_for(999, 3, 0.5F), GLIA_REGRESSION);
+    assert_int_equal(task_for(4, 2, 0.5F), GLIA_TASK_CLASSIFICATION);
+    assert_int_equal(task_for(200, 20, 1), GLIA_TASK_CLASSIFICATION);
+    assert_int_equal(task_for(199, 20, 1), GLIA_TASK_REGRESSION);
+    assert_int_equal(task_for(999, 21, 1), GLIA_TASK_REGRESSION);
+    assert_int_equal(task_for(999, 3, 0.5F), GLIA_TASK_REGRESSION);
     const int32_t whole[] = {5, 6, 7};
     const glia_array arrays[] = {
-        {.values = whole, .type = GLIA_INT32, .columns = 1},
-        {.values = whole, .type = GLIA_INT32, .columns = 1, .is_target = true}};
+        {.values = whole, .type = GLIA_TYPE_INT32, .columns = 1},
+        {.values = whole, .type = GLIA_TYPE_INT32, .columns = 1, .is_target = true}};
     const glia_data *data = keep_data(glia_data_from_arrays(context, arrays, 2, 3, &error));
-    assert_int_equal(glia_model_describe(mlp(data, "epochs=0")).task, GLIA_CLASSIFICATION);
+    assert_int_equal(glia_model_describe(mlp(data, "epochs=0")).task, GLIA_TASK_CLASSIFICATION);
 }
 
 TEST(arrays_can_hold_names_and_text) {
     const char *const towns[] = {"Oslo", NULL, "Rome", "Oslo"};
     const double sizes[] = {1, 2, NAN, 4};
     const glia_array arrays[] = {
-        {.values = sizes, .type = GLIA_DOUBLE, .columns = 1, .names = (const char *[]){"size"}},
-        {.values = towns, .type = GLIA_TEXT, .columns = 1, .names = (const char *[]){"town"}},
+        {.values = sizes,
+         .type = GLIA_TYPE_DOUBLE,
+         .columns = 1,
+         .names = (const char *[]){"size"}},
+        {.values = towns, .type = GLIA_TYPE_TEXT, .columns = 1, .names = (const char *[]){"town"}},
         {.values = (const char *[]){"a", "b", "b", "a"},
-         .type = GLIA_TEXT,
+         .type = GLIA_TYPE_TEXT,
          .columns = 1,
          .is_target = true}};
     const glia_data *data = keep_data(glia_data_from_arrays(context, arrays, 3, 4, &error));
@@ -259,11 +262,11 @@ TEST(targets_that_are_not_what_they_seem_are_told_apart) {
     for (size_t i = 0; i < COUNT(prices); i++)
         prices[i] = (int32_t)(1000 * i);
     const glia_array arrays[] = {
-        {.values = prices, .type = GLIA_INT32, .columns = 1},
-        {.values = prices, .type = GLIA_INT32, .columns = 1, .is_target = true}};
+        {.values = prices, .type = GLIA_TYPE_INT32, .columns = 1},
+        {.values = prices, .type = GLIA_TYPE_INT32, .columns = 1, .is_target = true}};
     const glia_data *data =
         keep_data(glia_data_from_arrays(context, arrays, 2, COUNT(prices), &error));
-    assert_int_equal(glia_model_describe(mlp(data, "epochs=0")).task, GLIA_REGRESSION);
+    assert_int_equal(glia_model_describe(mlp(data, "epochs=0")).task, GLIA_TASK_REGRESSION);
     const float one_hot[] = {1, 0, 0, 1};
     mlp(wrap(one_hot, one_hot, 2, 2, 2), "epochs=0");
     assert_contains(notes, "look one-hot");
@@ -280,9 +283,9 @@ TEST(inputs_unlike_the_training_rows_are_noted) {
     predict(model, csv("a,b\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n1,\n2000,\n"));
     assert_contains(notes, "input column \"a\" holds 2000, far from");
     assert_contains(notes, "input column \"b\" is empty");
-    model =
-        mlp(images((const uint8_t[]){0, 51, 102, 255, 1, 2, 3, 4}, GLIA_UINT8, 2, 2), "epochs=0");
-    predict(model, images(random_floats(8, 0, 1), GLIA_FLOAT, 2, 2));
+    model = mlp(images((const uint8_t[]){0, 51, 102, 255, 1, 2, 3, 4}, GLIA_TYPE_UINT8, 2, 2),
+                "epochs=0");
+    predict(model, images(random_floats(8, 0, 1), GLIA_TYPE_FLOAT, 2, 2));
     assert_contains(notes, "the model takes them from 0 to 255");
 }
 

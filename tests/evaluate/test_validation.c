@@ -23,13 +23,13 @@ static glia_model *watch(const glia_data *data, const glia_options *options, gli
 }
 
 static void release(void *validation) {
-    glia_validation_free(validation);
+    glia_cv_results_free(validation);
 }
 
-static const glia_validation *validate(glia_fitter *function, const glia_data *data,
+static const glia_cv_results *validate(glia_fitter *function, const glia_data *data,
                                        const char *settings, glia_cv_options how) {
     seen.count = 0;
-    glia_validation *found =
+    glia_cv_results *found =
         glia_cross_validate(function, data, options_of(settings), &how, &error);
     keep(found, release);
     return found;
@@ -47,7 +47,7 @@ static glia_data *indexed(void) {
 }
 
 TEST(each_row_is_tested_once_and_each_fold_has_its_share_of_a_class) {
-    const glia_validation *found = validate(watch, indexed(), "", glia_cv_options_default());
+    const glia_cv_results *found = validate(watch, indexed(), "", glia_cv_options_default());
     double tested = 0;
     assert_true(found->folds == 5 && seen.count == 5);
     for (size_t fold = 0; fold < 5; fold++) {
@@ -62,7 +62,7 @@ TEST(each_row_is_tested_once_and_each_fold_has_its_share_of_a_class) {
 TEST(a_holdout_is_one_fold_of_that_share) {
     glia_cv_options how = glia_cv_options_default();
     how.holdout = 0.25;
-    const glia_validation *found = validate(watch, indexed(), "", how);
+    const glia_cv_results *found = validate(watch, indexed(), "", how);
     assert_true(found->folds == 1 && seen.rows[0] == 77 && found->candidates->folds->rows == 26);
     assert_near(seen.target[0].mean * 77, 15, 1e-9);
 }
@@ -73,7 +73,7 @@ TEST(a_split_in_time_trains_on_the_past_alone) {
         text = text_of("%s%d,2024-01-%02d,%d\n", text, day, day + 1, day % 2);
     glia_cv_options how = glia_cv_options_default();
     how.split = GLIA_SPLIT_TIME;
-    const glia_validation *found = validate(watch, csv(text), "", how);
+    const glia_cv_results *found = validate(watch, csv(text), "", how);
     size_t rows = 0;
     for (size_t fold = 0; fold < 5; fold++) {
         assert_near(seen.index[fold].maximum, (double)seen.rows[fold] - 1, 0);
@@ -90,7 +90,7 @@ TEST(leaving_one_out_gives_the_errors_worked_out_by_hand) {
     glia_cv_options how = glia_cv_options_default();
     how.folds = 4;
     how.score = "mae";
-    const glia_validation *found =
+    const glia_cv_results *found =
         validate(glia_fit_linear, doubles(x, y, 4, 1, 1), "task=regression", how);
     assert_near(found->candidates->score, (4 + 8.0 / 3 + 0 + 20.0 / 3) / 4, 1e-5);
 }
@@ -107,7 +107,7 @@ TEST(a_search_tries_every_combination_and_does_not_depend_on_the_threads) {
     glia_cv_options how = glia_cv_options_default();
     how.search = "gamma = 1000|0.1; c=0.5,2";
     const glia_data *data = blobs(context_with_threads(4), 150, 4, 3, 0.6);
-    const glia_validation *found = validate(glia_fit_svm, data, "", how);
+    const glia_cv_results *found = validate(glia_fit_svm, data, "", how);
     assert_int_equal(found->candidate_count, 4);
     assert_true(found->candidates[1].options.gamma == 1000 && found->candidates[1].options.c == 2);
     assert_true(found->best >= 2 && found->candidates[0].score < 0.5);
@@ -158,7 +158,7 @@ TEST(every_kind_of_model_has_a_score) {
                  {glia_fit_autoencoder, "layers=2 epochs=5", "reconstruction_error"}};
     const glia_data *data = blobs(context, 100, 4, 2, 0.1);
     for (size_t i = 0; i < COUNT(kinds); i++) {
-        const glia_validation *found =
+        const glia_cv_results *found =
             validate(kinds[i].function, data, kinds[i].settings, glia_cv_options_default());
         assert_string_equal(found->score, kinds[i].score);
         assert_true(found->candidates->score > (i < 8 ? 0.85 : 0));
@@ -179,7 +179,7 @@ TEST(sparse_rows_and_their_weights_go_with_their_fold) {
     glia_cv_options how = glia_cv_options_default();
     options->row_weights = weights;
     how.folds = 60;
-    glia_validation *found =
+    glia_cv_results *found =
         glia_cross_validate(glia_fit_linear, sparse_copy(x, y, 60, 4, 1), options, &how, &error);
     keep(found, release);
     size_t exact = 0;

@@ -138,7 +138,7 @@ static void check_extras(void *library, size_t index, const glia_model *model, g
         long (*unit)(const float *);
         float (*error)(const float *);
     } call;
-    if (info.task == GLIA_CLASSIFICATION) {
+    if (info.task == GLIA_TASK_CLASSIFICATION) {
         const char *const *labels = symbol(library, index, "labels");
         call.address = symbol(library, index, "classify");
         assert_string_equal(labels[call.classify(row)], glia_runner_classify(runner, row));
@@ -247,7 +247,8 @@ TEST(names_and_labels_stay_text_whatever_they_hold) {
                                                   "1"};
     const char *const names[] = {"a */ b", "A b", "\xe2\x82\xac", "PI", "end\\"};
     const char *const words[] = {"1", "+", "x", "2", labels[0], "1", "-", "X", "@$%n", labels[1]};
-    const glia_array array = {.values = words, .type = GLIA_TEXT, .columns = 5, .names = names};
+    const glia_array array = {
+        .values = words, .type = GLIA_TYPE_TEXT, .columns = 5, .names = names};
     const glia_model *model =
         fit(glia_fit_logistic, keep_data(glia_data_from_arrays(context, &array, 1, 2, &error)), "");
     assert_ok(glia_model_export(model, "odd name.c", "M", &error));

@@ -37,7 +37,7 @@ static void assert_trains(glia_model *model, const char *path) {
         keep_trainer(glia_trainer_new(model, options_of("learning-rate=0.0003"), &error));
     double losses[8];
     for (size_t i = 0; i < own.rows * info.targets; i++)
-        targets[i] = info.task == GLIA_REGRESSION ? own.y[i] - 0.3F : 1;
+        targets[i] = info.task == GLIA_TASK_REGRESSION ? own.y[i] - 0.3F : 1;
     for (size_t step = 0; step < COUNT(losses); step++)
         assert_ok(glia_trainer_learn(trainer, own.x, targets, own.rows, &losses[step], &error));
     if (!(losses[7] < losses[0]))

@@ -8,26 +8,32 @@ static void release(void *forecast) {
 }
 
 static glia_data *series(const double *values, size_t count) {
-    const glia_array array = {.values = values, .type = GLIA_DOUBLE, .columns = 1};
+    const glia_array array = {.values = values, .type = GLIA_TYPE_DOUBLE, .columns = 1};
     return keep_data(glia_data_from_arrays(context, &array, 1, count, &error));
 }
 
-static const glia_forecast *forecast(const glia_data *data, glia_forecast_options how) {
-    glia_forecast *found = glia_forecast_series(data, &how, &error);
+typedef struct request {
+    glia_fitter *fit;
+    const glia_options *training;
+    size_t horizon;
+    bool direction;
+} request;
+
+static const glia_forecast *forecast(const glia_data *data, request asked) {
+    glia_forecast_options how = glia_forecast_options_default();
+    how.horizon = asked.horizon;
+    how.direction = asked.direction;
+    glia_forecast *found = glia_forecast_series(asked.fit, data, asked.training, &how, &error);
     keep(found, release);
     return found;
 }
 
-static glia_forecast_options ahead(size_t horizon) {
-    glia_forecast_options how = glia_forecast_options_default();
-    how.horizon = horizon;
-    return how;
+static request by(glia_fitter *function, size_t horizon) {
+    return (request){.fit = function, .horizon = horizon};
 }
 
-static glia_forecast_options by(glia_fitter *function, size_t horizon) {
-    glia_forecast_options how = ahead(horizon);
-    how.fit = function;
-    return how;
+static request ahead(size_t horizon) {
+    return by(NULL, horizon);
 }
 
 static double season(size_t time, double trend) {
@@ -53,7 +59,7 @@ TEST(any_model_follows_a_trend_out_of_its_training_range) {
     glia_fitter *const models[] = {glia_fit_linear, glia_fit_mlp, glia_fit_svm, glia_fit_rbf};
     const glia_data *data = series(seasons(2), LENGTH);
     for (size_t i = 0; i < COUNT(models); i++) {
-        glia_forecast_options how = by(models[i], 6);
+        request how = by(models[i], 6);
         how.training = models[i] == glia_fit_mlp ? options_of("layers=32") : NULL;
         const glia_forecast *found = forecast(data, how);
         assert_true(found->rmse < 2);
@@ -65,7 +71,7 @@ TEST(a_random_walk_is_found_no_better_than_its_last_value) {
     double walk[2000] = {0};
     for (size_t time = 1; time < COUNT(walk); time++)
         walk[time] = walk[time - 1] + uniform(-1, 1);
-    glia_forecast_options how = by(glia_fit_linear, 1);
+    request how = by(glia_fit_linear, 1);
     const glia_forecast *found = forecast(series(walk, COUNT(walk)), how);
     double squares[2] = {0};
     for (size_t time = 1600; time < 2000; time++) {
@@ -113,7 +119,7 @@ TEST(a_curved_rule_gets_a_network) {
 
 TEST(the_direction_is_that_of_the_value_a_horizon_ahead) {
     for (size_t horizon = 3; horizon <= 9; horizon += 6) {
-        glia_forecast_options how = by(glia_fit_logistic, horizon);
+        request how = by(glia_fit_logistic, horizon);
         how.direction = true;
         const glia_forecast *found = forecast(series(seasons(0), LENGTH), how);
         assert_true(found->steps == 1 && found->beats_naive && found->accuracy > 0.85);
@@ -144,19 +150,21 @@ TEST(rows_are_put_in_order_of_their_dates_and_gaps_are_closed) {
 }
 
 TEST(what_is_no_single_series_is_refused) {
-    glia_forecast_options how = ahead(1);
-    assert_fails(glia_forecast_series(csv("a,b\n1,2\n3,4\n"), NULL, &error), GLIA_ERROR_DATA,
-                 "--target");
-    assert_fails(glia_forecast_series(csv("day,v\n2024-01-01,1\n2024-01-01,2\n"), NULL, &error),
-                 GLIA_ERROR_DATA, "rows 1 and 2 have the same time");
-    assert_fails(glia_forecast_series(series(seasons(0), 10), NULL, &error), GLIA_ERROR_DATA,
-                 "10 values leave 8");
-    assert_fails(glia_forecast_series(csv("day,v\n2024-03-01,1\n2024-02-30,2\n2024-02-01,2\n"),
-                                      NULL, &error),
+    glia_forecast_options how = glia_forecast_options_default();
+    assert_fails(glia_forecast_series(NULL, csv("a,b\n1,2\n3,4\n"), NULL, NULL, &error),
+                 GLIA_ERROR_DATA, "--target");
+    assert_fails(
+        glia_forecast_series(NULL, csv("day,v\n2024-01-01,1\n2024-01-01,2\n"), NULL, NULL, &error),
+        GLIA_ERROR_DATA, "rows 1 and 2 have the same time");
+    assert_fails(glia_forecast_series(NULL, series(seasons(0), 10), NULL, NULL, &error),
+                 GLIA_ERROR_DATA, "10 values leave 8");
+    assert_fails(glia_forecast_series(NULL,
+                                      csv("day,v\n2024-03-01,1\n2024-02-30,2\n2024-02-01,2\n"),
+                                      NULL, NULL, &error),
                  GLIA_ERROR_DATA, "\"2024-02-30\" is not a date");
     how.horizon = 0;
-    assert_fails(glia_forecast_series(series(seasons(0), 99), &how, &error), GLIA_ERROR_ARGUMENT,
-                 "--horizon");
+    assert_fails(glia_forecast_series(NULL, series(seasons(0), 99), NULL, &how, &error),
+                 GLIA_ERROR_ARGUMENT, "--horizon");
 }
 
 RUN_TESTS(CASE(a_noisy_season_is_forecast_down_to_its_noise),

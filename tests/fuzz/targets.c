@@ -78,7 +78,7 @@ static void use_model(glia_model *model) {
         glia_codebook_free(glia_model_codebook(model, &error));
         glia_map_free(glia_model_map(model, NULL, &error));
         glia_model_export(model, info.parameters % 2 ? "copy.c" : "copy.onnx", NULL, &error);
-        glia_plot_report(model, NULL, NULL, "report.html", &error);
+        glia_plot_report(model, NULL, "report.html", NULL, &error);
         run_and_learn(model, &info);
     }
     glia_model_free(model);

@@ -46,7 +46,7 @@ static rig *set_up(const glia_kernels *kernels, const char *text, glia_shape in,
         .workspace = zeroed(layer->workspace + layer->training_workspace + 1, sizeof(float)),
         .deltas = images(rows, outputs, density),
         .in_deltas = images(rows, inputs, 1),
-        .below = {GLIA_TANH, 0}};
+        .below = {GLIA_ACTIVATION_TANH, 0}};
     for (size_t role = 0; role < GLIA_FACTS; role++)
         glia_tensor_write(layer->tensors[role], at->pass.parameters,
                           random_floats(glia_tensor_elements(layer->tensors[role]) + 1, -1, 1));

@@ -140,7 +140,8 @@ TEST(dense_layers_compute_their_formula) {
     for (size_t i = 0; i < COUNT(layers); i++) {
         const float *outputs = run_one_layer(layers[i], sums);
         for (size_t j = 0; j < 9; j++)
-            assert_near(outputs[j], activated((glia_activation)(GLIA_IDENTITY + i), 0.01, sums[j]),
+            assert_near(outputs[j],
+                        activated((glia_activation)(GLIA_ACTIVATION_IDENTITY + i), 0.01, sums[j]),
                         1e-5);
     }
     const float *outputs = run_one_layer("9:softmax", sums);

@@ -23,7 +23,7 @@ TEST(a_round_trip_changes_no_bit) {
     const glia_model_info info = glia_model_describe(loaded);
     assert_true(info.stop == GLIA_STOP_EPOCHS && info.epochs == 3);
     assert_near(info.history[2].loss, glia_model_describe(model).history[2].loss, 0);
-    assert_true(glia_is_model_file("m.glia") && !glia_is_model_file("table.csv"));
+    assert_true(glia_file_is_model("m.glia") && !glia_file_is_model("table.csv"));
     size_t size;
     assert_fails(glia_model_save_memory(model, zeroed(9, 1), 9, &size, &error), GLIA_ERROR_ARGUMENT,
                  "holds 9");
@@ -31,12 +31,12 @@ TEST(a_round_trip_changes_no_bit) {
 
 TEST(a_czech_locale_changes_no_byte) {
     const glia_model *model = small_model();
-    assert_ok(glia_predictions_save(predict(model, csv(table)), "plain.csv", &error));
+    assert_ok(glia_predictions_save(predict(model, csv(table)), NULL, "plain.csv", &error));
     use_czech_locale();
     assert_true(same_file(model, small_model()));
     assert_ok(glia_model_save(model, "m.glia", &error));
     const glia_model *loaded = keep_model(glia_model_load(context, "m.glia", &error));
-    assert_ok(glia_predictions_save(predict(loaded, csv(table)), "czech.csv", &error));
+    assert_ok(glia_predictions_save(predict(loaded, csv(table)), NULL, "czech.csv", &error));
     assert_string_equal(read_bytes("czech.csv", NULL), read_bytes("plain.csv", NULL));
 }
 

@@ -51,7 +51,8 @@ static void check_fit(const char *name, glia_fitter *function, const glia_data *
     assert_contains(name, glia_model_describe(model).kind);
     if (!(scores->accuracy == 1 || scores->r2 > 0.99 || scores->reconstruction_error < 0.01 ||
           fabs(scores->outliers - 0.2) < 0.1 ||
-          (glia_model_describe(model).task == GLIA_CLUSTERING && scores->quantization_error < 0.1)))
+          (glia_model_describe(model).task == GLIA_TASK_CLUSTERING &&
+           scores->quantization_error < 0.1)))
         STOP("%s no longer follows its rule", name);
 }
 

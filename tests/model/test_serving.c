@@ -90,7 +90,7 @@ TEST(eight_threads_share_a_model_or_load_one_file) {
 }
 
 static const char *csv_of(const glia_predictions *predictions) {
-    assert_ok(glia_predictions_save(predictions, "out.csv", &error));
+    assert_ok(glia_predictions_save(predictions, NULL, "out.csv", &error));
     return read_bytes("out.csv", NULL);
 }
 

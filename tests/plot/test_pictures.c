@@ -29,12 +29,12 @@ static void parse(const char *path) {
 }
 
 static void draw(const glia_model *model, const glia_data *data, glia_picture picture) {
-    assert_ok(glia_plot_model(model, data, picture, NULL, "picture.svg", &error));
+    assert_ok(glia_plot_model(model, data, picture, "picture.svg", NULL, &error));
     parse("picture.svg");
 }
 
 static void report(const glia_model *model, const glia_data *data) {
-    assert_ok(glia_plot_report(model, data, NULL, "report.html", &error));
+    assert_ok(glia_plot_report(model, data, "report.html", NULL, &error));
     parse("report.html");
 }
 
@@ -280,7 +280,7 @@ TEST(weights_show_by_sign_and_size_in_a_diagram_and_in_filters) {
     draw(model, NULL, GLIA_PICTURE_FILTERS);
     assert_string_equal(TEXT("%s", "//g[@class='filter'][1]/path[1]/@fill"), "#005a94");
     assert_string_equal(TEXT("%s", "//g[@class='filter'][2]/path[2]/@fill"), "#b04300");
-    assert_fails(glia_plot_model(model, NULL, GLIA_PICTURE_HITS, NULL, "a.svg", &error),
+    assert_fails(glia_plot_model(model, NULL, GLIA_PICTURE_HITS, "a.svg", NULL, &error),
                  GLIA_ERROR_ARGUMENT, "needs a self-organising map");
 }
 
@@ -319,10 +319,11 @@ TEST(a_forecast_goes_on_from_its_history_beside_its_backtest) {
         values[i] = (double)(i + 10 * (i % 3));
     glia_forecast_options how = glia_forecast_options_default();
     how.horizon = 3;
-    how.fit = glia_fit_linear;
-    glia_forecast *found = glia_forecast_series(doubles(values, NULL, 50, 1, 0), &how, &error);
+
+    glia_forecast *found =
+        glia_forecast_series(glia_fit_linear, doubles(values, NULL, 50, 1, 0), NULL, &how, &error);
     keep(found, release_forecast);
-    assert_ok(glia_plot_forecast(found, "sales", "f.svg", &error));
+    assert_ok(glia_plot_forecast(found, "f.svg", "sales", &error));
     parse("f.svg");
     for (size_t line = 1; line <= 3; line++) {
         const points own = path_of("line", line);

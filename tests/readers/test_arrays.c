@@ -53,7 +53,7 @@ TEST(idx_images_keep_their_shape_and_take_labels) {
     assert_true(info.rows == 2 && info.columns == 7 && info.target_columns == 1);
     assert_true(info.shape.rank == 2 && info.shape.sizes[0] == 2 && info.shape.sizes[1] == 3);
     assert_true(cell(data, 1, 4) == 'K' && cell(data, 1, 6) == 3);
-    assert_int_equal(glia_data_view_of(data, 0).cells.type, GLIA_UINT8);
+    assert_int_equal(glia_data_view_of(data, 0).cells.type, GLIA_TYPE_UINT8);
     assert_fails(
         glia_fit_mlp(keep_data(glia_data_read(context, "images", NULL, &error)), NULL, &error),
         GLIA_ERROR_DATA, "--labels");

@@ -103,7 +103,7 @@ TEST(the_euro_in_dollars_is_no_better_forecast_than_by_its_last_value) {
     glia_forecast_options how = glia_forecast_options_default();
     how.target = "USD";
     glia_forecast *found =
-        glia_forecast_series(read_corpus("csv/eurofxref-hist.csv", NULL), &how, &error);
+        glia_forecast_series(NULL, read_corpus("csv/eurofxref-hist.csv", NULL), NULL, &how, &error);
     assert_ok(found);
     assert_true(found->history[0] == 1.1789 && !found->beats_naive);
     assert_near(found->rmse / found->naive_rmse, 1, 0.03);

@@ -21,7 +21,7 @@ static const char *shown(const glia_data *data) {
 }
 
 static glia_data *read_with(const char *text, glia_read_options options) {
-    options.initialised = glia_read_options_default().initialised;
+    options.initialized = glia_read_options_default().initialized;
     size_t *const lines[] = {&options.title_lines, &options.unit_lines, &options.footer_lines};
     for (size_t i = 0; i < COUNT(lines); i++)
         *lines[i] = *lines[i] ? *lines[i] : GLIA_AUTO;
@@ -97,7 +97,7 @@ TEST(dates_in_their_usual_spellings_are_days) {
     assert_near(glia_data_column(csv("t,y\n2024-03-31 18:00,1\n"), 0).mean, 19813.75, 0);
     assert_string_equal(shown(csv("d,y\n01/03/2024,1\n31/03/2024,2\n")), "d|y/19783|1/19813|2");
     assert_string_equal(
-        shown_with("d,y\n03/01/2024,1\n", (glia_read_options){.dates = GLIA_MONTH_FIRST}),
+        shown_with("d,y\n03/01/2024,1\n", (glia_read_options){.dates = GLIA_DATES_MONTH_FIRST}),
         "d|y/19783|1");
 }
 
@@ -110,8 +110,8 @@ TEST(kept_columns_come_out_as_they_were_written_and_formulas_as_text) {
     const glia_model *model = fit(glia_fit_logistic, csv("x,y\n1,+\n2,+\n8,-\n9,-\n"), "");
     const glia_data *data = keep_data(read_with("id,x,note\n007,1.0,=1+1\n-8,9,\"a,b\"\n",
                                                 (glia_read_options){.keep = "id,x,note"}));
-    assert_ok(glia_predictions_save_with(keep_predictions(glia_model_predict(model, data, &error)),
-                                         data, "out.csv", &error));
+    assert_ok(glia_predictions_save(keep_predictions(glia_model_predict(model, data, &error)), data,
+                                    "out.csv", &error));
     assert_string_equal(read_bytes("out.csv", NULL),
                         "id,x,note,prediction\n007,1.0,'=1+1,+\n-8,9,\"a,b\",-\n");
 }

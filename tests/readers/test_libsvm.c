@@ -51,7 +51,7 @@ TEST(bad_lines_are_named) {
         assert_fails(read_as(text_of("1 1:1\n\n%s\n", cases[i][0]), GLIA_FIRST_INDEX_AUTO),
                      GLIA_ERROR_FORMAT, text_of("rows: line 3: %s", cases[i][1]));
     assert_fails(read_as("1 99999999999:1\n", GLIA_FIRST_INDEX_AUTO), GLIA_ERROR_LIMIT, "line 1");
-    assert_fails(read_as("1 0:1\n", GLIA_FROM_ONE), GLIA_ERROR_FORMAT, "--first-index 1");
+    assert_fails(read_as("1 0:1\n", GLIA_FIRST_INDEX_ONE), GLIA_ERROR_FORMAT, "--first-index 1");
 }
 
 /* y = 10 x1 + 100 x2 + 1000 x3, with the indices from `first` on. */
@@ -75,7 +75,7 @@ TEST(a_file_that_lacks_the_first_or_last_feature_keeps_the_training_layout) {
     assert_contains(notes, "indices past 3 never occurred in training");
     assert_fails(glia_model_predict(tens(1), csv("0 0:1\n"), &error), GLIA_ERROR_DATA,
                  "--first-index 0");
-    assert_near(answer(tens(1), keep_data(read_as("0 1:1\n", GLIA_FROM_ZERO))), 100, 1e-3);
+    assert_near(answer(tens(1), keep_data(read_as("0 1:1\n", GLIA_FIRST_INDEX_ZERO))), 100, 1e-3);
 }
 
 TEST(lists_of_labels_become_a_target_each) {

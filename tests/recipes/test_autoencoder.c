@@ -80,7 +80,7 @@ TEST(the_decoder_after_the_encoder_is_the_whole) {
     const glia_model *encoder = reloaded(keep_model(glia_model_encoder(model, &error)));
     const glia_model *decoder = reloaded(keep_model(glia_model_decoder(model, &error)));
     const glia_predictions *codes = predict(encoder, data);
-    const glia_array array = {.values = codes->values, .type = GLIA_DOUBLE, .columns = 2};
+    const glia_array array = {.values = codes->values, .type = GLIA_TYPE_DOUBLE, .columns = 2};
     const glia_data *coded = keep_data(glia_data_from_arrays(context, &array, 1, 4, &error));
     const glia_predictions *back = predict(decoder, coded);
     const glia_predictions *whole = predict(model, data);

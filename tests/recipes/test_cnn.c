@@ -24,8 +24,8 @@ static glia_data *bars(glia_context *owner, glia_shape shape, size_t height, siz
         }
     }
     const glia_array arrays[] = {
-        {.values = pixels, .type = GLIA_UINT8, .columns = size, .shape = shape},
-        {.values = classes, .type = GLIA_UINT8, .columns = 1, .is_target = true}};
+        {.values = pixels, .type = GLIA_TYPE_UINT8, .columns = size, .shape = shape},
+        {.values = classes, .type = GLIA_TYPE_UINT8, .columns = 1, .is_target = true}};
     return keep_data(glia_data_from_arrays(owner, arrays, 2, ROWS, &error));
 }
 

@@ -127,14 +127,14 @@ static void check_optimum(const problem *of, const char *settings) {
     const glia_model_info info = glia_model_describe(model);
     const glia_machine *machine = info.support.machines;
     const solution found = solution_of(options, of, machine);
-    const bool is_regression = options->task == GLIA_REGRESSION;
+    const bool is_regression = options->task == GLIA_TASK_REGRESSION;
     const glia_predictions *answers =
         is_regression ? predict(model, of->data) : decide(model, of->data);
     double square = 0;
     assert_int_equal(info.stop, GLIA_STOP_CONVERGED);
-    (is_regression                     ? check_numbers
-     : options->task == GLIA_ONE_CLASS ? check_one_class
-                                       : check_classes)(options, of, found);
+    (is_regression                          ? check_numbers
+     : options->task == GLIA_TASK_ONE_CLASS ? check_one_class
+                                            : check_classes)(options, of, found);
     for (size_t i = 0; i < of->rows; i++) {
         assert_near(is_regression ? answers->values[i] : answers->decisions[i], found.values[i],
                     1e-4 + 1e-6 * found.size);

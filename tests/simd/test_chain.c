@@ -27,7 +27,7 @@ static void add_stage(chain *at, size_t inputs, size_t units, bool learns) {
                      biases,
                      inputs,
                      units,
-                     {(glia_activation)(GLIA_IDENTITY + below(5)), 0.25F},
+                     {(glia_activation)(GLIA_ACTIVATION_IDENTITY + below(5)), 0.25F},
                      random_matrix(1, units, 1, 1).data,
                      learns ? random_matrix(1, units, 1, 1).data : NULL};
     at->size = biases + glia_round_up(units, GLIA_PANEL);

@@ -28,11 +28,11 @@ static void check_relative_error(glia_activation activation, double size, double
 }
 
 TEST(sigmoid_keeps_its_stated_error) {
-    check_relative_error(GLIA_SIGMOID, 87, 3e-7);
+    check_relative_error(GLIA_ACTIVATION_SIGMOID, 87, 3e-7);
 }
 
 TEST(tanh_keeps_its_stated_error) {
-    check_relative_error(GLIA_TANH, 12, 3e-7);
+    check_relative_error(GLIA_ACTIVATION_TANH, 12, 3e-7);
 }
 
 /* Below -17 the sigmoid divides by exactly 1, and so shows the exponential itself. */
@@ -42,7 +42,7 @@ TEST(exp_keeps_its_stated_error) {
         in.data[j] -= 52;
     FOR_EACH_TABLE (kernels) {
         const glia_matrix out = copy_of(in);
-        kernels->activate((glia_pointwise){GLIA_SIGMOID, 0}, out);
+        kernels->activate((glia_pointwise){GLIA_ACTIVATION_SIGMOID, 0}, out);
         for (size_t j = 0; j < SWEEP; j++)
             assert_near(out.data[j] / exp(element(in, 0, j)), 1, 2e-7);
     }
@@ -51,13 +51,14 @@ TEST(exp_keeps_its_stated_error) {
 TEST(activations_saturate_and_pass_nan_on) {
     const float extremes[] = {-INFINITY, -1e30F, -200, 0, 200, 1e30F, NAN};
     FOR_EACH_TABLE (kernels) {
-        for (glia_activation kind = GLIA_IDENTITY; kind <= GLIA_BIPOLAR_STEP; kind++) {
+        for (glia_activation kind = GLIA_ACTIVATION_IDENTITY; kind <= GLIA_ACTIVATION_BIPOLAR_STEP;
+             kind++) {
             const glia_matrix values = random_matrix(1, COUNT(extremes), 0, 0);
             glia_matrix_write(values, extremes);
             kernels->activate((glia_pointwise){kind, 0.5F}, values);
             for (size_t j = 0; j + 1 < COUNT(extremes); j++)
                 assert_true(values.data[j] == (float)activated(kind, 0.5, extremes[j]));
-            assert_true(isnan(values.data[6]) || kind == GLIA_BIPOLAR_STEP);
+            assert_true(isnan(values.data[6]) || kind == GLIA_ACTIVATION_BIPOLAR_STEP);
         }
     }
 }
@@ -65,7 +66,7 @@ TEST(activations_saturate_and_pass_nan_on) {
 TEST(derive_multiplies_by_the_derivative) {
     FOR_EACH_TABLE (kernels) {
         for (size_t width = 1; width < WIDEST; width++) {
-            const glia_activation kind = (glia_activation)(GLIA_IDENTITY + width % 6);
+            const glia_activation kind = (glia_activation)(GLIA_ACTIVATION_IDENTITY + width % 6);
             const glia_matrix outputs = random_matrix(3, width, 1, 0.8);
             const glia_matrix before = random_matrix(3, width, 1, 1);
             const glia_matrix deltas = copy_of(before);
@@ -114,7 +115,7 @@ static double loss_term(const glia_loss_job *job, size_t row, size_t j, double *
         return -y * log_p;
     }
     if (job->loss == GLIA_LOSS_BINARY) {
-        *slope = activated(GLIA_SIGMOID, 0, o) - y;
+        *slope = activated(GLIA_ACTIVATION_SIGMOID, 0, o) - y;
         return y * log1p(exp(-o)) + (1 - y) * log1p(exp(o));
     }
     const double limit = job->width;
@@ -201,9 +202,9 @@ static glia_cells random_cells(glia_type type, size_t width) {
     void *values = zeroed(5 * width, glia_cell_size(type));
     for (size_t i = 0; i < 5 * width; i++) {
         const double value = i + 1 == 2 * width ? NAN : uniform(0, 255);
-        if (type == GLIA_UINT8)
+        if (type == GLIA_TYPE_UINT8)
             ((uint8_t *)values)[i] = (uint8_t)below(256);
-        else if (type == GLIA_FLOAT)
+        else if (type == GLIA_TYPE_FLOAT)
             ((float *)values)[i] = (float)value;
         else
             ((double *)values)[i] = value;

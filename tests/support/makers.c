@@ -117,8 +117,8 @@ glia_data *sparse_copy(const float *inputs, const float *targets, size_t rows, s
 
 glia_data *doubles(const double *x, const double *y, size_t rows, size_t inputs, size_t targets) {
     const glia_array arrays[] = {
-        {.values = x, .type = GLIA_DOUBLE, .columns = inputs},
-        {.values = y, .type = GLIA_DOUBLE, .columns = targets, .is_target = true}};
+        {.values = x, .type = GLIA_TYPE_DOUBLE, .columns = inputs},
+        {.values = y, .type = GLIA_TYPE_DOUBLE, .columns = targets, .is_target = true}};
     return keep_data(glia_data_from_arrays(context, arrays, y ? 2 : 1, rows, &error));
 }
 

@@ -6,17 +6,17 @@
 
 static inline double activated(glia_activation activation, double slope, double x) {
     switch (activation) {
-    case GLIA_SIGMOID:
+    case GLIA_ACTIVATION_SIGMOID:
         return 1 / (1 + exp(-x));
-    case GLIA_TANH:
+    case GLIA_ACTIVATION_TANH:
         return tanh(x);
-    case GLIA_RELU:
+    case GLIA_ACTIVATION_RELU:
         return fmax(x, 0);
-    case GLIA_LEAKY_RELU:
+    case GLIA_ACTIVATION_LEAKY_RELU:
         return x > 0 ? x : slope * x;
-    case GLIA_BIPOLAR_STEP:
+    case GLIA_ACTIVATION_BIPOLAR_STEP:
         return x > slope ? 1 : -1;
-    case GLIA_BINARY_STEP:
+    case GLIA_ACTIVATION_BINARY_STEP:
         return x > slope;
     default:
         return x;
@@ -26,13 +26,13 @@ static inline double activated(glia_activation activation, double slope, double 
 /* The derivative, from the activation's output. */
 static inline double derivative(glia_activation activation, double slope, double output) {
     switch (activation) {
-    case GLIA_SIGMOID:
+    case GLIA_ACTIVATION_SIGMOID:
         return output * (1 - output);
-    case GLIA_TANH:
+    case GLIA_ACTIVATION_TANH:
         return 1 - output * output;
-    case GLIA_RELU:
+    case GLIA_ACTIVATION_RELU:
         return output > 0;
-    case GLIA_LEAKY_RELU:
+    case GLIA_ACTIVATION_LEAKY_RELU:
         return output > 0 ? 1 : slope;
     default:
         return 1;

@@ -34,7 +34,7 @@ static layer_case make_case(const glia_kernels *kernels, size_t rows, size_t inp
                      .weights = {0, inputs, units},
                      .in = random_matrix(rows, inputs, 1, density),
                      .deltas = random_matrix(rows, units, 1, density),
-                     .function = {(glia_activation)(GLIA_IDENTITY + below(7)), 0.25F}};
+                     .function = {(glia_activation)(GLIA_ACTIVATION_IDENTITY + below(7)), 0.25F}};
     at.biases = (glia_tensor){glia_tensor_size(at.weights), 1, units};
     at.size = at.biases.offset + glia_tensor_size(at.biases);
     at.parameters = random_flat(&at, -1, 1);

@@ -85,7 +85,7 @@ bool glia_take_zip_map(glia_walk *walk, glia_value *out) {
 
 static glia_activation last_activation(const glia_draft *draft) {
     return draft->count && draft->lines.size == 0 ? glia_draft_last(draft)->layer.activation
-                                                  : GLIA_IDENTITY;
+                                                  : GLIA_ACTIVATION_IDENTITY;
 }
 
 /* scikit-learn gives two classes as 1 - p and p. */
@@ -94,7 +94,7 @@ bool glia_is_complement(const glia_walk *walk) {
     const glia_value *p = glia_walk_input(walk, 1);
     return glia_walk_is(walk, "Sub") && one && one->numbers && one->count == 1 &&
            one->numbers[0] == 1 && p && p->kind == GLIA_VALUE_ROWS && p->uses == 2 &&
-           glia_walk_width(walk) == 1 && last_activation(walk->draft) == GLIA_SIGMOID;
+           glia_walk_width(walk) == 1 && last_activation(walk->draft) == GLIA_ACTIVATION_SIGMOID;
 }
 
 bool glia_take_complement(glia_walk *walk, glia_value *out) {
@@ -151,19 +151,19 @@ bool glia_walk_conclude(glia_walk *walk, const onnx_graph *graph) {
         return false;
     const glia_activation last = last_activation(draft);
     /* A softmax is added only where that changes no output of the graph, or the user asks. */
-    const bool classifies = options->task ? options->task == GLIA_CLASSIFICATION
-                                          : options->classes || last == GLIA_SOFTMAX ||
+    const bool classifies = options->task ? options->task == GLIA_TASK_CLASSIFICATION
+                                          : options->classes || last == GLIA_ACTIVATION_SOFTMAX ||
                                                 (walk->has_classes && !gives_rows(walk, graph));
     draft->model->kind = "onnx";
-    draft->model->schema.task = classifies ? GLIA_CLASSIFICATION : GLIA_REGRESSION;
+    draft->model->schema.task = classifies ? GLIA_TASK_CLASSIFICATION : GLIA_TASK_REGRESSION;
     if (walk->ends_in_logarithm && !classifies)
         return glia_walk_refuse(
             walk,
             "glia gives the classes of a LogSoftmax, but not its logarithms; leave --task out");
-    if (classifies && last == GLIA_SIGMOID && glia_walk_width(walk) == 2)
+    if (classifies && last == GLIA_ACTIVATION_SIGMOID && glia_walk_width(walk) == 2)
         return glia_walk_refuse(
             walk, "two sigmoids are not the probabilities of two classes; give --task regression");
-    if (!classifies || last == GLIA_SOFTMAX || last == GLIA_SIGMOID)
+    if (!classifies || last == GLIA_ACTIVATION_SOFTMAX || last == GLIA_ACTIVATION_SIGMOID)
         return true;
     return glia_draft_activate(draft, glia_walk_width(walk) > 1 ? "softmax" : "sigmoid");
 }

@@ -133,7 +133,7 @@ static void put_answers(const exporter *job, const char *x) {
     const glia_schema *schema = &job->lowered->model->schema;
     const glia_list sizes = LIST(-1, (int64_t)glia_schema_outputs(schema));
     const int64_t targets = (int64_t)schema->targets.columns;
-    if (schema->task != GLIA_CLASSIFICATION) {
+    if (schema->task != GLIA_TASK_CLASSIFICATION) {
         glia_onnx_output(g, "values", x, ONNX_TYPE(FLOAT), sizes);
         return;
     }

@@ -4,6 +4,8 @@
 #include "base/bits.h"
 #include "base/number.h"
 
+#include "base/system.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>

@@ -28,7 +28,8 @@ static float multiply(const glia_linear_rows *rows, size_t row, float *weights) 
     if (rows->sparse.starts)
         return glia_csr_dot(glia_csr_row_at(&rows->sparse, row), weights);
     const glia_matrix own = glia_matrix_rows(rows->dense, row, 1);
-    rows->kernels->multiply_column(&own, weights, &no_bias, (glia_pointwise){GLIA_IDENTITY, 0},
+    rows->kernels->multiply_column(&own, weights, &no_bias,
+                                   (glia_pointwise){GLIA_ACTIVATION_IDENTITY, 0},
                                    &(glia_matrix){sums, 1, 1, GLIA_PANEL});
     return sums[0];
 }

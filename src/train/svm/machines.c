@@ -45,11 +45,12 @@ static double label_of(const glia_machines *machines, size_t machine, size_t row
     const glia_schema *schema = &machines->training->model->schema;
     if (examples->classes > 1)
         return glia_examples_class(examples, row) == (examples->classes > 2 ? machine : 1) ? 1 : -1;
-    if (schema->task == GLIA_ONE_CLASS)
+    if (schema->task == GLIA_TASK_ONE_CLASS)
         return 1;
     glia_binding_read(&examples->targets, row, cells);
-    return schema->task == GLIA_REGRESSION ? glia_encoded(&schema->targets, machine, cells[machine])
-                                           : 2 * cells[machine] - 1;
+    return schema->task == GLIA_TASK_REGRESSION
+               ? glia_encoded(&schema->targets, machine, cells[machine])
+               : 2 * cells[machine] - 1;
 }
 
 static void pose_row(glia_dual *dual, const glia_options *options, size_t i, double label,
@@ -97,7 +98,7 @@ void glia_machine_pose(const glia_machines *machines, size_t machine, size_t fol
     const glia_stretches own = glia_machine_rows(machines, machine);
     dual->count = own.counts[0] + own.counts[1];
     dual->sides = machines->sides;
-    dual->has_groups = !isnan(options->nu) && options->task != GLIA_ONE_CLASS;
+    dual->has_groups = !isnan(options->nu) && options->task != GLIA_TASK_ONE_CLASS;
     dual->tolerance = options->tolerance;
     dual->most_steps = glia_times(options->epochs, dual->count * dual->sides);
     for (size_t i = 0; i < dual->count; i++) {
@@ -157,7 +158,7 @@ bool glia_machines_plan(glia_machines *machines, glia_training *training, glia_a
         .is_pairwise = is_pairwise,
         .order = glia_allocate(scratch, examples->count, sizeof(uint32_t), error),
         .class_starts = glia_allocate(scratch, examples->classes + 2, sizeof(size_t), error),
-        .sides = schema->task == GLIA_REGRESSION ? 2 : 1,
+        .sides = schema->task == GLIA_TASK_REGRESSION ? 2 : 1,
         .solutions = glia_allocate(scratch, count, sizeof(glia_solution), error)};
     float *coefficients = glia_allocate(
         scratch, glia_times(examples->count, is_pairwise ? examples->classes - 1 : count),
@@ -171,6 +172,6 @@ bool glia_machines_plan(glia_machines *machines, glia_training *training, glia_a
         coefficients += own.counts[0] + own.counts[1];
         machines->most_rows = glia_max(machines->most_rows, own.counts[0] + own.counts[1]);
     }
-    return isnan(training->options.nu) || schema->task != GLIA_CLASSIFICATION ||
+    return isnan(training->options.nu) || schema->task != GLIA_TASK_CLASSIFICATION ||
            check_nu(machines, scratch, error);
 }

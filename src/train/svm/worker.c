@@ -100,7 +100,7 @@ static void keep_solution(const glia_worker *worker, size_t machine) {
         solution->square = store_weights(worker, machine);
     solution->bias = dual->bias / divisor;
     /* Rows on the boundary belong to the one class, and where rows repeat they are many. */
-    if (worker->machines->training->options.task == GLIA_ONE_CLASS)
+    if (worker->machines->training->options.task == GLIA_TASK_ONE_CLASS)
         solution->bias += dual->tolerance + 1e-6 * fabs(dual->bias);
     solution->objective = solution->square / 2 - reward;
     solution->has_overflowed =
