@@ -10,10 +10,10 @@ add_library(glia STATIC
   simd/dispatch.c
   tensor/cholesky.c tensor/convolution.c tensor/csr.c tensor/distance.c tensor/engine.c
   tensor/gram.c tensor/images.c tensor/kernel_rows.c tensor/matrix.c tensor/product.c
-  data/amounts.c data/arrays.c data/binding.c data/categories.c data/dataset.c data/dates.c
-  data/decode.c data/encode.c data/infer_inputs.c data/infer_targets.c data/match.c data/missing.c
-  data/named_row.c data/quantities.c data/roles.c data/scaling.c data/schema.c data/sparse.c
-  data/subset.c data/surprises.c data/totals.c
+  data/amounts.c data/arrays.c data/binding.c data/calendar.c data/categories.c data/dataset.c
+  data/dates.c data/decode.c data/describe.c data/encode.c data/infer_inputs.c data/infer_targets.c
+  data/match.c data/missing.c data/named_row.c data/quantities.c data/roles.c data/scaling.c
+  data/schema.c data/sparse.c data/subset.c data/surprises.c data/totals.c
   readers/arff.c readers/arff_tokens.c readers/csv.c readers/csv_columns.c readers/csv_layout.c
   readers/csv_lines.c readers/csv_notation.c readers/csv_tokens.c readers/csv_walk.c
   readers/csv_words.c readers/fann.c readers/idx.c readers/kept.c readers/label_lists.c
@@ -27,9 +27,9 @@ add_library(glia STATIC
   model/pass.c model/predict.c model/predictions_csv.c model/runner.c model/sections.c
   model/support_section.c model/widen.c
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
-  train/examples.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c train/learner.c
-  train/least_squares.c train/loop.c train/map_start.c train/map_survey.c train/mapper.c
-  train/mistakes.c train/moments.c train/online.c train/optimizer.c train/options.c
+  train/examples.c train/guard.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c
+  train/learner.c train/least_squares.c train/loop.c train/map_start.c train/map_survey.c
+  train/mapper.c train/mistakes.c train/moments.c train/online.c train/optimizer.c train/options.c
   train/quantiles.c train/rbf.c train/ridge.c train/shards.c train/targets.c train/trainer.c
   train/voronoi.c train/weights.c train/whitening.c
   train/svm/active.c train/svm/cache.c train/svm/columns.c train/svm/crew.c train/svm/descent.c
@@ -40,7 +40,7 @@ add_library(glia STATIC
   recipes/own_network.c recipes/perceptron.c recipes/rbf.c recipes/regression.c recipes/som.c
   recipes/svm.c
   evaluate/cross_validate.c evaluate/evaluate.c evaluate/folds.c evaluate/importance.c
-  evaluate/map.c evaluate/metrics.c evaluate/search.c
+  evaluate/map.c evaluate/measures.c evaluate/metrics.c evaluate/search.c
   forecast/backtest.c forecast/forecast.c forecast/series.c forecast/windows.c
   exchange/c_header.c exchange/c_routines.c exchange/c_source.c exchange/c_steps.c
   exchange/c_text.c exchange/draft.c exchange/export.c exchange/fann.c exchange/finish.c
@@ -110,10 +110,14 @@ set(glia_zlib ${ZLIB_VERSION_STRING} PARENT_SCOPE)
 
 if(GLIA_BUILD_TOOL)
   add_executable(glia_tool cli/arguments.c cli/coefficients.c cli/command.c cli/convert.c cli/cv.c
-                 cli/eval.c cli/forecast.c cli/info.c cli/main.c cli/map.c cli/predict.c
-                 cli/print.c cli/progress.c cli/report.c cli/support.c cli/train.c)
+                 cli/eval.c cli/flags.c cli/forecast.c cli/help.c cli/info.c cli/main.c cli/map.c
+                 cli/predict.c cli/print.c cli/progress.c cli/report.c cli/support.c cli/train.c)
   glia_set_up_strictly(glia_tool)
   set_target_properties(glia_tool PROPERTIES OUTPUT_NAME glia
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_libraries(glia_tool PRIVATE glia m)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(TARGET glia_tool POST_BUILD BYPRODUCTS ${PROJECT_BINARY_DIR}/glia.1
+                       COMMAND glia_tool --man > ${PROJECT_BINARY_DIR}/glia.1)
+  endif()
 endif()

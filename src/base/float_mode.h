@@ -6,8 +6,11 @@
 
 #include <stdint.h>
 
-#if defined(__SSE2__)
+#ifdef __SSE2__
 #include <xmmintrin.h>
+#endif
+
+#if defined(__x86_64__)
 
 typedef unsigned glia_float_mode;
 enum { GLIA_KERNEL_FLOAT_MODE = 0x9fc0 }; /* MXCSR: FTZ, every exception masked, DAZ. */
@@ -41,24 +44,29 @@ static inline void glia_float_mode_set(glia_float_mode mode) {
 
 #else
 #include <fenv.h>
+#define GLIA_FLOAT_ENVIRONMENT
 
-typedef int glia_float_mode;
-enum { GLIA_KERNEL_FLOAT_MODE = FE_TONEAREST };
-
-static inline glia_float_mode glia_float_mode_get(void) {
-    return fegetround();
-}
+typedef fenv_t glia_float_mode;
 
 static inline void glia_float_mode_set(glia_float_mode mode) {
-    fesetround(mode);
+    fesetenv(&mode);
 }
 
 #endif
 
 /* Returns the caller's mode, to be put back with glia_float_mode_set. */
 static inline glia_float_mode glia_float_mode_enter(void) {
+#ifdef GLIA_FLOAT_ENVIRONMENT
+    glia_float_mode callers;
+    feholdexcept(&callers);
+    fesetround(FE_TONEAREST);
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() | 0x8040); /* FTZ and DAZ. */
+#endif
+#else
     const glia_float_mode callers = glia_float_mode_get();
     glia_float_mode_set(GLIA_KERNEL_FLOAT_MODE);
+#endif
     return callers;
 }
 

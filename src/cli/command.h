@@ -101,7 +101,15 @@ extern const command train_command, predict_command, eval_command, cv_command, f
 
 /* argv[0] is the command's name. */
 bool parse_arguments(invocation *call, const command *chosen, int argc, char **argv);
+/* The tool's own flags, and then the library's options. NULL past the last. */
+const glia_option_info *flag_at(size_t index);
+bool takes_flag(const command *chosen, size_t index);
+const char *dashes(size_t index);
+
+/* `commands` ends with NULL. */
+void print_overview(FILE *out, const command *const *commands);
 void print_help(const command *chosen);
+void print_man_page(const command *const *commands);
 
 /* Sets the call's error and returns false. */
 bool fail(invocation *call, glia_status code, const char *format, ...)

@@ -16,13 +16,6 @@ static const command *find_command(const char *name) {
     return *at;
 }
 
-static void print_overview(FILE *out) {
-    fputs("glia trains and runs feedforward neural networks.\n\nUsage:\n", out);
-    for (const command *const *at = commands; *at; at++)
-        fprintf(out, "  glia %s %s\n", (*at)->name, (*at)->usage);
-    fputs("  glia --version\n\nEach command has --help, with examples.\n", out);
-}
-
 static void print_note(void *user, const char *message) {
     const invocation *call = user;
     if (!call->is_quiet)
@@ -47,13 +40,17 @@ static bool run_command(invocation *call, int argc, char **argv) {
         const char *kernels = glia_simd_name(&call->error);
         return kernels && printf("glia %s (%s)\n", GLIA_VERSION, kernels) > 0;
     }
+    if (strcmp(argv[1], "--man") == 0) {
+        print_man_page(commands);
+        return true;
+    }
     if (!chosen && !wants_help)
         return fail(call, GLIA_ERROR_ARGUMENT, "there is no command \"%s\"; see glia --help",
                     argv[1]);
     if (!wants_help && !parse_arguments(call, chosen, argc - 1, argv + 1))
         return false;
     if (!chosen)
-        print_overview(stdout);
+        print_overview(stdout, commands);
     else if (wants_help || call->flags[FLAG_HELP])
         print_help(chosen);
     else
@@ -63,7 +60,7 @@ static bool run_command(invocation *call, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        print_overview(stderr);
+        print_overview(stderr, commands);
         return STATUS_USAGE;
     }
     invocation call = {0};

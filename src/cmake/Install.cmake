@@ -8,6 +8,7 @@ install(FILES include/glia.h TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(GLIA_BUILD_TOOL)
   install(TARGETS glia_tool)
+  install(FILES ${PROJECT_BINARY_DIR}/glia.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
 endif()
 
 write_basic_package_version_file(glia-config-version.cmake COMPATIBILITY SameMinorVersion)

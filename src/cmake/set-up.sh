@@ -6,18 +6,21 @@ build_packages=(gcc libc6-dev make cmake zlib1g-dev libutf8proc-dev libprotobuf-
     protobuf-c-compiler libonnx-dev)
 cores=$(getconf _NPROCESSORS_ONLN)
 
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 # Installs those of the named Debian packages that are missing, and says so. Elsewhere it does
 # nothing, and CMake names whatever it cannot find.
 need_packages() {
     command -v apt-get >/dev/null || return 0
-    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    local package missing=() apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) == installed* ]] ||
             missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     echo "Installing missing packages: ${missing[*]}"
-    [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
     "${apt[@]}" update || true # One stale source need not stop the install.
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null || {
         echo "Could not install them; as root, run: apt-get install ${missing[*]}" >&2
@@ -35,4 +38,9 @@ build_in() {
         echo "$log" >&2
         return 1
     }
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$cores" "${@:2}"
 }

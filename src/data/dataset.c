@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-static const glia_data_block *blocks_of(const glia_data *data) {
-    return (const glia_data_block *)(const void *)data->blocks.bytes;
-}
-
-static size_t block_count(const glia_data *data) {
-    return data->blocks.size / sizeof(glia_data_block);
-}
-
 static size_t column_of_name(const glia_data *data, size_t index) {
     return ((const size_t *)(const void *)data->named_columns.bytes)[index];
 }
@@ -104,8 +96,8 @@ bool glia_heading_set_problem(glia_heading *heading, glia_error *error, const ch
 }
 
 glia_data_view glia_data_view_of(const glia_data *data, size_t column) {
-    const glia_data_block *block = blocks_of(data);
-    for (size_t count = block_count(data); count > 1; count -= count / 2)
+    const glia_data_block *block = glia_data_blocks(data);
+    for (size_t count = glia_data_block_count(data); count > 1; count -= count / 2)
         block += block[count / 2].first_column <= column ? count / 2 : 0;
     const size_t offset = column - block->first_column;
     glia_data_view view = {.block = block, .cells = block->cells};
@@ -155,83 +147,4 @@ glia_column_label glia_label_column(const char *name, size_t index) {
     else
         glia_format(label.text, sizeof label.text, "column %zu", index + 1);
     return label;
-}
-
-static size_t count_missing(const glia_cells *cells, size_t rows) {
-    size_t missing = 0;
-    for (size_t row = 0; cells->type != GLIA_TYPE_UINT8 && row < rows; row++)
-        for (size_t column = 0; column < cells->columns; column++)
-            missing += isnan(glia_cell(cells, row, column)) != 0;
-    return missing;
-}
-
-glia_data_info glia_data_describe(const glia_data *data) {
-    const glia_sparse_cells *sparse = glia_data_sparse(data);
-    glia_data_info info = {data->format,
-                           data->rows,
-                           data->columns,
-                           data->target_columns,
-                           0,
-                           blocks_of(data)->shape,
-                           sparse ? sparse->starts[data->rows] - sparse->starts[0] : GLIA_AUTO,
-                           data->separator,
-                           data->notation.decimal,
-                           data->notation.dates,
-                           data->weights != NULL};
-    for (size_t i = 0; sparse && i < info.nonzeros; i++)
-        info.missing +=
-            isnan(glia_cell_at(sparse->type, sparse->values, sparse->starts[0] + i)) != 0;
-    for (size_t i = sparse != NULL; i < block_count(data); i++)
-        info.missing += count_missing(&blocks_of(data)[i].cells, data->rows);
-    return info;
-}
-
-/* Without the memory to count them, none is commonest. */
-static void summarise_words(glia_column_summary *summary, const glia_data *data,
-                            glia_data_view view) {
-    glia_arena scratch = {.context = data->arena.context};
-    size_t *counts = glia_allocate(&scratch, view.words->count, sizeof *counts, NULL);
-    summary->column.category_count = view.words->count;
-    summary->column.categories = glia_dictionary_words(view.words);
-    for (size_t row = 0; counts && row < data->rows; row++)
-        if (!isnan(glia_cell(&view.cells, row, 0)))
-            counts[(size_t)glia_cell(&view.cells, row, 0)]++;
-    for (size_t rank = 0; counts && rank < GLIA_COMMONEST; rank++) {
-        size_t best = 0;
-        for (size_t k = 0; k < view.words->count; k++)
-            best = counts[k] > counts[best] ? k : best;
-        summary->commonest[rank].value = counts[best] ? summary->column.categories[best] : NULL;
-        summary->commonest[rank].rows = counts[best];
-        counts[best] = 0;
-    }
-    glia_arena_free(&scratch);
-}
-
-glia_column_summary glia_data_column(const glia_data *data, size_t index) {
-    if (index >= data->columns)
-        return (glia_column_summary){0};
-    const glia_data_view view = glia_data_view_of(data, index);
-    const glia_sparse_cells *sparse = view.block->sparse;
-    glia_column_summary summary = {.column = {.name = view.name, .is_date = view.is_date},
-                                   .minimum = NAN,
-                                   .maximum = NAN,
-                                   .mean = NAN,
-                                   .problem = view.problem};
-    double sum = 0;
-    for (size_t row = 0; row < data->rows; row++) {
-        const double value =
-            sparse ? glia_sparse_cell(sparse, row, index) : glia_cell(&view.cells, row, 0);
-        summary.missing += isnan(value) != 0;
-        summary.minimum = fmin(summary.minimum, value);
-        summary.maximum = fmax(summary.maximum, value);
-        sum += isnan(value) ? 0 : value;
-    }
-    if (view.words) {
-        summary.minimum = summary.maximum = NAN;
-        summarise_words(&summary, data, view);
-        return summary;
-    }
-    if (summary.missing < data->rows)
-        summary.mean = sum / (double)(data->rows - summary.missing);
-    return summary;
 }

@@ -122,4 +122,12 @@ static inline glia_cells glia_cells_of(const void *values, glia_type type, size_
     return (glia_cells){values, type, columns, columns * glia_cell_size(type)};
 }
 
+static inline const glia_data_block *glia_data_blocks(const glia_data *data) {
+    return (const glia_data_block *)(const void *)data->blocks.bytes;
+}
+
+static inline size_t glia_data_block_count(const glia_data *data) {
+    return data->blocks.size / sizeof(glia_data_block);
+}
+
 #endif

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+enum { GLIA_DAY_SECONDS = 86400 };
+
 /* NaN for a day that does not exist. */
 double glia_days_of(long year, long month, long day);
 

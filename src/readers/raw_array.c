@@ -44,8 +44,7 @@ static glia_span item_text(const glia_raw_array *array, char *item) {
         const unsigned more = 0U + (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);
         if (code == 0)
             break;
-        item[length++] =
-            (char)((more ? 0xff80U >> more : 0) | glia_min(code, 0x1fffff) >> 6 * more);
+        item[length++] = (char)((more ? 0xff80U >> more : 0) | (code & 0x1fffff) >> 6 * more);
         for (unsigned i = more; i-- > 0;)
             item[length++] = (char)(0x80 | (code >> 6 * i & 0x3f));
     }

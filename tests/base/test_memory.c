@@ -54,7 +54,8 @@ static const char *repeated(const char *piece, size_t count) {
 }
 
 static void assert_refused_cheaply(const void *result, const char *limit) {
-    assert_null(result);
+    if (result)
+        STOP("nothing was refused at %s", limit);
     assert_contains(error.message, limit);
     assert_in_range(allocated.peak_bytes, 0, 2000000);
 }
@@ -83,9 +84,10 @@ TEST(options_past_a_limit_are_refused_before_their_memory_is_taken) {
     assert_refused_cheaply(glia_fit_logistic(blobs(context, 20002, 1, 10001, 1),
                                              options_of("task=classification"), &error),
                            "10000");
-    assert_refused_cheaply(
-        glia_fit_svm(blobs(context, 10010, 1, 1001, 1), options_of("task=classification"), &error),
-        "1000");
+    assert_refused_cheaply(glia_fit_svm(blobs(context, 10010, 1, 1001, 1),
+                                        options_of("task=classification multiclass=one-vs-one"),
+                                        &error),
+                           "1000");
 }
 
 TEST(a_small_file_that_claims_huge_sizes_takes_no_memory) {

@@ -209,6 +209,10 @@ TEST(every_command_has_help_and_every_option_a_flag_and_a_line_in_the_manual) {
         if (!strstr(manual, text_of("`--%s", glia_options_describe(i)->name)))
             STOP("--%s is not in the manual", glia_options_describe(i)->name);
     }
+    glia(0, "--man");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        assert_contains(out, text_of("\n.SS %s\n", commands[i]));
+    assert_contains(out, ".TP\n\\fB\\-\\-learning\\-rate\\fR");
     glia(0, "--version");
     assert_contains(out, "glia " GLIA_VERSION);
 }

@@ -103,7 +103,11 @@ TEST(dates_in_their_usual_spellings_are_days) {
 
 TEST(names_match_whatever_their_case_spacing_or_unicode_form) {
     const glia_model *model = mlp(csv("Caf\xc3\xa9 size,y\n1,a\n2,b\n"), "epochs=1");
-    assert_near(predict(model, csv("z,CAFE\xcc\x81  SIZE\n0,1\n"))->rows, 1, 0);
+    const glia_data *data = csv("z,CAFE\xcc\x81  SIZE\n0,1\n");
+    if (HAS_UTF8PROC)
+        assert_int_equal(predict(model, data)->rows, 1);
+    else
+        assert_fails(glia_model_predict(model, data, &error), GLIA_ERROR_DATA, "libutf8proc-dev");
 }
 
 TEST(kept_columns_come_out_as_they_were_written_and_formulas_as_text) {

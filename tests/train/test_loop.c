@@ -1,9 +1,8 @@
 /* Stopping, divergence, threads and checkpoints. */
 #include "support/support.h"
 
-#include "base/float_mode.h"
-
 #include <fenv.h>
+#include <float.h>
 #include <unistd.h>
 
 static glia_data *mixed(void) {
@@ -102,8 +101,8 @@ static bool watch(void *user, const glia_progress *progress) {
     watcher *state = user;
     assert_true(progress->fraction > state->latest.fraction && progress->fraction <= 1);
     state->latest = *progress;
-    state->saw_callers_mode =
-        glia_float_mode_get() != GLIA_KERNEL_FLOAT_MODE && fegetround() == FE_UPWARD;
+    const volatile float smallest = FLT_MIN;
+    state->saw_callers_mode = smallest / 2 > 0 && fegetround() == FE_UPWARD;
     return --state->reports_left > 0;
 }
 
