@@ -113,11 +113,11 @@ static bool score_rows(score_set *set, const glia_predictions *predictions, cons
 }
 
 static bool score(score_set *set, glia_arena *scratch, const glia_model *model,
-                  const glia_data *data, glia_error *error) {
+                  const glia_data *data, bool ranks, glia_error *error) {
     const glia_schema *schema = &model->schema;
     const bool has_targets = glia_schema_has_targets(schema);
     const glia_wish wish =
-        glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES;
+        ranks && glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES : GLIA_WISH_VALUES;
     evaluation job = {0};
     if (schema->task == GLIA_TASK_RECONSTRUCTION && !schema->mirrors)
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
@@ -140,8 +140,8 @@ static bool score(score_set *set, glia_arena *scratch, const glia_model *model,
     return ok;
 }
 
-glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
-                                 glia_error *error) {
+glia_scores *glia_evaluate(const glia_model *model, const glia_data *data, bool ranks,
+                           glia_error *error) {
     if (!GLIA_GIVEN(model, error) || !GLIA_GIVEN(data, error))
         return NULL;
     glia_arena scratch = {.context = model->arena.context};
@@ -149,13 +149,18 @@ glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
     if (!set)
         return NULL;
     const glia_float_mode callers = glia_float_mode_enter();
-    const bool ok = score(set, &scratch, model, data, error);
+    const bool ok = score(set, &scratch, model, data, ranks, error);
     glia_float_mode_set(callers);
     glia_arena_free(&scratch);
     if (ok)
         return &set->shown;
     glia_arena_free(&set->arena);
     return NULL;
+}
+
+glia_scores *glia_model_evaluate(const glia_model *model, const glia_data *data,
+                                 glia_error *error) {
+    return glia_evaluate(model, data, true, error);
 }
 
 void glia_scores_free(glia_scores *scores) {

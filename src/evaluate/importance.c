@@ -18,7 +18,9 @@ typedef struct shuffling {
 } shuffling;
 
 static bool score(const shuffling *job, double *value, glia_error *error) {
-    glia_scores *scores = glia_model_evaluate(&job->model, &job->data, error);
+    const bool ranks = job->measure->offset == offsetof(glia_scores, log_loss) ||
+                       job->measure->offset == offsetof(glia_scores, roc_auc);
+    glia_scores *scores = glia_evaluate(&job->model, &job->data, ranks, error);
     const bool ok = scores != NULL;
     if (ok)
         *value = glia_measure_of(job->measure, scores) * job->measure->sign;

@@ -26,6 +26,11 @@ bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class
 /* The mean of each score where it is a number, and the most rows. */
 glia_scores glia_average_scores(const glia_scores *targets, size_t count);
 
+/* As glia_model_evaluate. Unless it `ranks`, it skips the scores of probabilities, which are slow.
+ */
+glia_scores *glia_evaluate(const glia_model *model, const glia_data *data, bool ranks,
+                           glia_error *error);
+
 /* One member of glia_scores. */
 typedef struct glia_measure {
     const char *name;

@@ -16,7 +16,11 @@ static bool take_data(glia_scene *scene, const glia_model *model, const glia_dat
                       glia_error *error) {
     const glia_schema *schema = &scene->model.schema;
     const bool is_supervised = glia_schema_has_targets(schema);
-    const glia_wish wish = glia_model_decision_count(model)        ? GLIA_WISH_DECISIONS
+    /* No picture needs the values of all pairs, which can be half a million a row. */
+    const bool decides =
+        glia_model_decision_count(model) > 0 &&
+        !(schema->targets.fields->categories.count > 2 && glia_model_decision(model, 0).negative);
+    const glia_wish wish = decides                                 ? GLIA_WISH_DECISIONS
                            : glia_schema_has_probabilities(schema) ? GLIA_WISH_PROBABILITIES
                            : schema->mirrors                       ? GLIA_WISH_NO_VALUES
                                                                    : GLIA_WISH_VALUES;

@@ -115,10 +115,15 @@ class Bench:
         ]
 
     def own_command(self, name: str, workload: Workload) -> list[str]:
+        tool, (data, model) = str(self.build / "glia"), self.files(name).values()
+        if workload.glia[0] == "tool":
+            run([tool, "train", data, "--layers", "64,64", "--epochs", "1", "-o", model])
+            run([tool, "convert", model, "-o", f"{model}.onnx"])
+            script = str(Path(__file__).with_name("time_tool.py"))
+            return [sys.executable, script, tool, model, data]
         if workload.glia[0] != "exported":
             return self.worker("glia_worker", name, workload.glia)
-        model = self.files(name)["MODEL"]
-        run([str(self.build / "glia"), "convert", model, "-o", f"{model}.c", "--prefix", "model"])
+        run([tool, "convert", model, "-o", f"{model}.c", "--prefix", "model"])
         run(["cc", "-O2", "-shared", "-fPIC", f"{model}.c", "-o", f"{model}.so", "-lm"])
         return self.worker("exported_worker", name, ("DATA", f"{model}.so", workload.glia[1]))
 

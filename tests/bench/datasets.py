@@ -61,6 +61,15 @@ def tinted() -> Parts:
     return parts
 
 
+def blobs(columns: int, classes: int, rows: int) -> Parts:
+    """Made up: Gaussian clouds that overlap."""
+    random = np.random.default_rng(0)
+    y = random.permutation(rows + 2000) % classes
+    x = random.normal(size=(classes, columns))[y] * np.sqrt(2 * np.log(classes) / columns) * 1.5
+    x += random.normal(size=x.shape)
+    return [x[:rows], y[:rows].astype(float), x[rows:], y[rows:].astype(float)]
+
+
 def xor() -> Parts:
     return [np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 1, 1, 0])] * 2
 
@@ -75,6 +84,9 @@ SOURCES: dict[str, Callable[[], Parts]] = {
     "shuttle": lambda: standardised(mlbench("Shuttle"), -1, 43500),
     "fashion": fashion,
     "xor": xor,
+    "blobs-13-5": lambda: blobs(13, 5, 20000),
+    "blobs-100-1000": lambda: blobs(100, 1000, 40000),
+    "blobs-5000-5": lambda: blobs(5000, 5, 6000),
     "fashion-10k": fashion_10k,
     "fashion-tinted": tinted,
     "letter-odd": lambda: odd_or_even(letter()),

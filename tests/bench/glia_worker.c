@@ -21,7 +21,7 @@ static double accuracy_of(const glia_model *model, labelled test) {
         glia_data_wrap(NULL, test.inputs, test.classes, test.rows, test.width, 1, &error);
     glia_scores *scores = data ? glia_model_evaluate(model, data, &error) : NULL;
     require(scores != NULL, error.message);
-    const double accuracy = scores->accuracy;
+    const double accuracy = isnan(scores->r2) ? scores->accuracy : scores->r2;
     glia_scores_free(scores);
     glia_data_free(data);
     return accuracy;

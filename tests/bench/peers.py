@@ -42,6 +42,10 @@ def train_torch(
     torch.manual_seed(seed)
     x, y = map(torch.from_numpy, load(stem, "train"))
 
+    regresses = isinstance(network, Network) and network.sizes[-1] == 1
+    loss = torch.nn.functional.mse_loss if regresses else torch.nn.functional.cross_entropy
+    y = y.float()[:, None] if regresses else y
+
     def batch_of(rows: Any) -> Any:
         if isinstance(network, Network):
             return rows
@@ -55,17 +59,19 @@ def train_torch(
             for batch in torch.randperm(rows).split(network.batch):
                 optimizer.zero_grad()
                 logits = model(batch_of(x.index_select(0, batch)))
-                torch.nn.functional.cross_entropy(logits, y.index_select(0, batch)).backward()
+                loss(logits, y.index_select(0, batch)).backward()
                 optimizer.step()
         return model, time.perf_counter() - start
 
-    fit(10 * network.batch, 1)
+    fit(min(len(y), 10 * network.batch), 1)
     model, seconds = fit(len(y), network.epochs)
     test_x, test_y = load(stem, "test")
     with torch.no_grad():
         parts = torch.from_numpy(test_x).split(500)
-        predicted = torch.cat([model.eval()(batch_of(part)) for part in parts]).argmax(1).numpy()
-    return len(y) * network.epochs / seconds, float(np.mean(predicted == test_y))
+        outputs = torch.cat([model.eval()(batch_of(part)) for part in parts]).numpy()
+    r2 = 1 - np.mean((outputs[:, 0] - test_y) ** 2) / np.var(test_y)
+    score = r2 if regresses else np.mean(outputs.argmax(1) == test_y)
+    return len(y) * network.epochs / seconds, float(score)
 
 
 def onnx_graph(network: Network, model: str, batch: int) -> bytes:
@@ -158,10 +164,27 @@ def read_pandas(path: str) -> tuple[float, float]:
     return len(table) / (time.perf_counter() - start), table.iloc[:, 0].mean()
 
 
+def predict_pandas(path: str, model: str, threads: int) -> tuple[float, float]:
+    """glia's own network in ONNX Runtime. Python's start and its imports are not timed."""
+    import onnxruntime
+    import pandas
+
+    start = time.perf_counter()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(f"{model}.onnx", options)
+    rows = pandas.read_csv(path).to_numpy(np.float32)[:, :-1]
+    values = session.run(None, {"input": rows})[0]
+    pandas.DataFrame(values, columns=["prediction"]).to_csv(f"{model}.csv", index=False)
+    return len(rows) / (time.perf_counter() - start), float("nan")
+
+
 def main(name: str, stem: str, model: str, threads: str, seed: str) -> None:
     workload = WORKLOADS[name]
     warnings.simplefilter("ignore")
-    if workload.peer == "pandas":
+    if workload.glia == ("tool",):
+        print(*predict_pandas(stem, model, int(threads)))
+    elif workload.peer == "pandas":
         print(*read_pandas(stem))
     elif "rbf" in workload.peer_arguments:
         print(*fit_rbf(int(workload.peer_arguments[1]), stem, int(threads), int(seed)))

@@ -7,7 +7,7 @@ ADAM = "optimizer=adam learning-rate=0.001 schedule=constant"
 
 @dataclass(frozen=True)
 class Network:
-    """A classifier, and how it is trained: Adam at 0.001 on categorical cross-entropy."""
+    """Trained by Adam at 0.001: on the cross-entropy, or with one output on the squared error."""
 
     data: str
     sizes: tuple[int, ...]
@@ -27,7 +27,8 @@ class Network:
     @property
     def fit(self) -> tuple[str, ...]:
         layers = ",".join(f"{units}:{self.activation}" for units in self.sizes[1:-1])
-        return fit("mlp", f"{ADAM} batch={self.batch} layers={layers} epochs={self.epochs}")
+        settings = f"{ADAM} batch={self.batch} layers={layers} epochs={self.epochs}"
+        return fit("mlp", settings + " task=regression" * (self.sizes[-1] == 1))
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,11 @@ def reading(data: str, target: float | None = None) -> Workload:
     return Workload(f"read {data}", data, ("read", "DATA"), "pandas", (), target)
 
 
+def through_the_tool(data: str) -> Workload:
+    title = f"predict {data} into a CSV file, from the start of the process; a 19-64-64-1 network"
+    return Workload(title, data, ("tool",), "pandas", ("predict",))
+
+
 def race(data: str, sizes: tuple[int, ...], epochs: int) -> Workload:
     title = f"{data}, {listed(sizes)}: reach the squared error of FANN's {epochs} epochs"
     glia = ("race", "DATA", listed(sizes[1:-1], ":tanh"), str(epochs))
@@ -151,6 +157,11 @@ LARGE = Network("fashion", (784, 1024, 1024, 10), "relu", 256, 2)
 # Odd widths, and activations that leave no zeros to skip.
 ODD = Network("letter", (16, 37, 53, 26), "sigmoid", 20, 20)
 SMOOTH = Network("fashion", (784, 500, 300, 10), "tanh", 100, 2)
+
+NARROW = Network("blobs-13-5", (13, 37, 5), "tanh", 1, 1)
+MANY = Network("blobs-100-1000", (100, 300, 1000), "relu", 128, 3)
+WIDE = Network("blobs-5000-5", (5000, 50, 5), "sigmoid", 50, 3)
+NUMBER = Network("letter-width", (15, 100, 50, 1), "relu", 200, 30)
 
 GREY, COLOUR, SIGNAL = (28, 28, 1), (32, 32, 3), (1, 784, 1)
 CNN = Convnet("fashion-10k", GREY, "conv:32:3,maxpool:2,conv:64:3,maxpool:2,128")
@@ -171,6 +182,15 @@ WORKLOADS = {
     "X2": training(SMOOTH),
     "X3": predicting(ODD, 100),
     "X4": predicting(SMOOTH, 100),
+    "X5": training(NARROW),
+    "X6": training(replace(NARROW, batch=20000, epochs=100)),
+    "X7": predicting(NARROW, 1),
+    "X8": training(MANY),
+    "X9": predicting(MANY, 100),
+    "X10": training(WIDE),
+    "X11": predicting(WIDE, 100),
+    "X12": training(NUMBER),
+    "T1": through_the_tool("numbers.csv"),
     "E1": exported(SMALL, 3),
     "E2": exported(MEDIUM),
     "C1": convolving(CNN, None, 2, 25_000_000),

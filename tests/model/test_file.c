@@ -32,12 +32,15 @@ TEST(a_round_trip_changes_no_bit) {
 TEST(a_czech_locale_changes_no_byte) {
     const glia_model *model = small_model();
     assert_ok(glia_predictions_save(predict(model, csv(table)), NULL, "plain.csv", &error));
+    assert_ok(glia_plot_report(model, csv(table), "plain.html", NULL, &error));
     use_czech_locale();
     assert_true(same_file(model, small_model()));
     assert_ok(glia_model_save(model, "m.glia", &error));
     const glia_model *loaded = keep_model(glia_model_load(context, "m.glia", &error));
     assert_ok(glia_predictions_save(predict(loaded, csv(table)), NULL, "czech.csv", &error));
     assert_string_equal(read_bytes("czech.csv", NULL), read_bytes("plain.csv", NULL));
+    assert_ok(glia_plot_report(loaded, csv(table), "czech.html", NULL, &error));
+    assert_string_equal(read_bytes("czech.html", NULL), read_bytes("plain.html", NULL));
 }
 
 TEST(a_file_cut_or_changed_anywhere_is_refused) {
