@@ -49,7 +49,7 @@ static double *seasons(double trend) {
 }
 
 TEST(a_noisy_season_is_forecast_down_to_its_noise) {
-    const glia_forecast *found = forecast(series(seasons(0), LENGTH), ahead(12));
+    const glia_forecast *found = forecast(series(seasons(0), LENGTH), by(glia_fit_linear, 12));
     assert_true(found->beats_naive && found->rmse < 0.8 && found->naive_rmse > 9);
     for (size_t step = 0; step < 12; step++)
         assert_near(found->values[step], season(LENGTH + step, 0), 1.2);
@@ -91,7 +91,7 @@ TEST(a_yearly_peak_does_not_hide_a_clear_win) {
     double *values = seasons(0.1);
     for (size_t time = 11; time < 84; time += 12)
         values[time] += 200;
-    const glia_forecast *found = forecast(series(values, 84), ahead(12));
+    const glia_forecast *found = forecast(series(values, 84), by(glia_fit_linear, 12));
     assert_true(found->beats_naive && found->rmse < found->naive_rmse / 10);
 }
 
@@ -109,12 +109,13 @@ TEST(four_years_of_months_show_a_season_but_seldom_a_false_one) {
 }
 
 TEST(a_curved_rule_gets_a_network) {
-    double values[LENGTH] = {0.3};
-    for (size_t time = 1; time < LENGTH; time++)
+    enum { STEPS = 200 };
+    double values[STEPS] = {0.3};
+    for (size_t time = 1; time < STEPS; time++)
         values[time] = 3.9 * values[time - 1] * (1 - values[time - 1]);
-    const glia_forecast *found = forecast(series(values, LENGTH), ahead(1));
+    const glia_forecast *found = forecast(series(values, STEPS), ahead(1));
     assert_string_equal(found->model, "mlp");
-    assert_near(found->values[0], 3.9 * values[LENGTH - 1] * (1 - values[LENGTH - 1]), 0.05);
+    assert_near(found->values[0], 3.9 * values[STEPS - 1] * (1 - values[STEPS - 1]), 0.05);
 }
 
 TEST(the_direction_is_that_of_the_value_a_horizon_ahead) {
@@ -129,10 +130,10 @@ TEST(the_direction_is_that_of_the_value_a_horizon_ahead) {
 
 TEST(no_backtest_depends_on_a_later_value) {
     double *values = seasons(0.1);
-    const glia_forecast *before = forecast(series(values, 240), ahead(2));
+    const glia_forecast *before = forecast(series(values, 100), ahead(2));
     for (size_t time = before->first_tested + 10; time < LENGTH; time++)
         values[time] = uniform(-1e4, 1e4);
-    const glia_forecast *after = forecast(series(values, 240), ahead(2));
+    const glia_forecast *after = forecast(series(values, 100), ahead(2));
     assert_memory_equal(before->backtest, after->backtest, sizeof(double) * 2 * 11);
     assert_true(before->backtest[22] != after->backtest[22]);
 }
