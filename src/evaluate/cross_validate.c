@@ -242,6 +242,6 @@ glia_cv_results *glia_cross_validate(glia_fitter *fit, const glia_data *data,
     return NULL;
 }
 
-void glia_cv_results_free(glia_cv_results *validation) {
-    glia_free_shown(validation, offsetof(validation_set, shown));
+void glia_cv_results_free(glia_cv_results *results) {
+    glia_free_shown(results, offsetof(validation_set, shown));
 }

@@ -74,16 +74,24 @@ static void tick_powers(glia_ticks *ticks, const glia_ruler *ruler, double least
     }
 }
 
+/* The step between ticks that are `least` days apart or more, or 0 if that is under a month. */
+static long months_apart(double least) {
+    if (least > 183)
+        return 12 * (long)round_step(fmax(1, least / 365));
+    return least > 92 ? 6 : least > 31 ? 3 : least > 14;
+}
+
+static double days_apart(double least) {
+    if (least > 1.0 / 24)
+        return least > 0.5 ? ceil(least) : 1 / floor(fmin(4, 1 / least));
+    const double in_a_day = least > 1.0 / 4320 ? 1440 : 86400;
+    return round_step(fmax(1, in_a_day * least)) / in_a_day;
+}
+
 /* The starts of years, of months, of days, of hours, of minutes or of seconds. */
 static void tick_dates(glia_ticks *ticks, const glia_ruler *ruler, double least) {
-    const long months = least > 183  ? 12 * (long)round_step(fmax(1, least / 365))
-                        : least > 92 ? 6
-                        : least > 31 ? 3
-                                     : least > 14;
-    const double days = least > 0.5          ? ceil(least)
-                        : least > 1.0 / 24   ? 1 / floor(fmin(4, 1 / least))
-                        : least > 1.0 / 4320 ? round_step(fmax(1, 1440 * least)) / 1440
-                                             : round_step(fmax(1, 86400 * least)) / 86400;
+    const long months = months_apart(least);
+    const double days = days_apart(least);
     const long year = strtol(glia_date_spell(ruler->low).text, NULL, 10);
     for (long i = 0; i < 2L * GLIA_MOST_TICKS; i++) {
         const long month = months ? (12 * year / months + i) * months : 0;

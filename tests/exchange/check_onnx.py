@@ -14,7 +14,7 @@ def check(path: Path) -> None:
     onnx.checker.check_model(str(path), full_check=True)
     session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
     shape = session.get_inputs()[0].shape[1:]
-    lines = np.loadtxt(path.with_suffix(".txt"), str)
+    lines = np.array([line.split() for line in path.with_suffix(".txt").read_text().splitlines()])
     inputs, outputs = np.hsplit(lines[:, 3:].astype(np.float32), [int(np.prod(shape))])
     answers = session.run(None, {"input": inputs.reshape(-1, *shape)})
     found = {port.name: answer for port, answer in zip(session.get_outputs(), answers)}
