@@ -2,8 +2,8 @@
  * weights, and those that a zero would multiply are never read. */
 #include "simd/mask.h"
 
-/* Few inputs are seldom a ReLU's, and finding their mask would take as long as adding them. */
-enum { LEAST_MASKED = 32, MOST_SETS = 4 };
+/* With few weights, a mask and the mispredicted end of its walk cost more than the zeros would. */
+enum { LEAST_MASKED = 256, MOST_SETS = 4 };
 
 /* A narrow tile has too few sums to hide the latency of an addition, so it keeps several sets of
  * them and deals the terms out in turn. */
@@ -17,6 +17,21 @@ INLINE void add_masked(const float *a, glia_panels b, uint64_t mask, vec *sums, 
     }
 }
 
+INLINE void add_all(const float *a, size_t depth, const float *weights, vec *sums, size_t sets,
+                    size_t vectors) {
+    size_t k = 0;
+    for (; k + sets <= depth; k += sets) {
+        const float *rows = settled(weights + k * GLIA_PANEL);
+        GLIA_UNROLL
+        for (size_t set = 0; set < MOST_SETS; set++)
+            if (set < sets)
+                tile_add(a + k + set, 0, rows + set * GLIA_PANEL, depth * GLIA_PANEL,
+                         sums + set * vectors, 1, vectors);
+    }
+    for (; k < depth; k++)
+        tile_add(a + k, 0, weights + k * GLIA_PANEL, depth * GLIA_PANEL, sums, 1, vectors);
+}
+
 INLINE void run_tile(const float *a, size_t depth, float *weights, const float *bias, float *c,
                      float least, size_t vectors) {
     const size_t sets = glia_min(ROW_VECTORS / vectors, MOST_SETS);
@@ -24,9 +39,8 @@ INLINE void run_tile(const float *a, size_t depth, float *weights, const float *
     vec sums[ROW_VECTORS];
     FOR_EACH_SUM (i, sets, vectors)
         sums[i] = i < vectors ? vec_load(bias + i * LANES) : vec_splat(0);
-    if (depth < LEAST_MASKED) {
-        for (size_t k = 0; k < depth; k++)
-            tile_add(a + k, 0, settled(weights + k * GLIA_PANEL), panel_stride, sums, 1, vectors);
+    if (depth * vectors < LEAST_MASKED) {
+        add_all(a, depth, weights, sums, sets, vectors);
     } else {
         for (size_t k = 0; k < depth; k += MASK_BITS)
             add_masked(a + k, (glia_panels){weights + k * GLIA_PANEL, GLIA_PANEL, panel_stride},
