@@ -8,11 +8,14 @@
  */
 enum { SMALL_NETWORK = 1 << 17, SHORT_BATCH = 64, LONG_BATCH = 256 };
 
+/* With this many rows, reading the weights takes a thread little time beside using them. */
+enum { LEAST_OWN_ROWS = 32 };
+
 typedef struct batch_job {
     glia_batches *batches;
     const glia_binding *inputs;
     const float *floats;
-    size_t rows, batch;
+    size_t rows, count;
     glia_consumer *consume;
     void *user;
 } batch_job;
@@ -24,7 +27,7 @@ static size_t batch_threads(const glia_engine *engine, const glia_network *netwo
     const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->work));
     const bool enough =
         network->size <= SMALL_NETWORK || network->layers->kind == &glia_map_layer ||
-        network->layers->kind == &glia_sparse_kernel_layer || rows / capacity >= 4 * threads;
+        network->layers->kind == &glia_sparse_kernel_layer || rows / glia_min(4 * capacity, LEAST_OWN_ROWS) >= threads;
     return enough && threads > 1 ? glia_pool_threads(engine->pool) : 1;
 }
 
@@ -66,8 +69,9 @@ static void decide(const glia_batches *batches, glia_pass *pass, size_t first, s
 static void run_batch(void *argument, size_t task, size_t thread) {
     const batch_job *job = argument;
     glia_pass *pass = &job->batches->passes[thread];
-    const size_t first = task * job->batch;
-    const size_t rows = glia_min(job->batch, job->rows - first);
+    const size_t longer = job->rows % job->count;
+    const size_t first = task * (job->rows / job->count) + glia_min(task, longer);
+    const size_t rows = job->rows / job->count + (task < longer);
     const glia_matrix input = glia_pass_input(pass, rows);
     if (job->batches->sparse.starts)
         pass->steps->sparse = glia_csr_rows(job->batches->sparse, NULL, first, rows);
@@ -86,14 +90,12 @@ void glia_batches_run(glia_batches *batches, const glia_binding *inputs, const f
     if (rows == 0)
         return;
     const size_t capacity = batches->passes[0].capacity;
-    const bool by_batch =
-        batch_threads(batches->engine, &batches->model->network, rows, capacity) > 1;
-    batches->inner.pool = by_batch ? NULL : batches->engine->pool;
-    /* Even batches, as many for each of two threads. */
-    const size_t count = glia_max(1, glia_divide_up(rows, capacity));
-    batch_job job = {
-        batches, inputs, floats, rows, glia_divide_up(rows, count + (count > 1 && count % 2)),
-        consume, user};
-    glia_pool_run(by_batch ? batches->engine->pool : NULL, glia_divide_up(rows, job.batch),
-                  run_batch, &job);
+    const size_t threads = batch_threads(batches->engine, &batches->model->network, rows, capacity);
+    batches->inner.pool = threads > 1 ? NULL : batches->engine->pool;
+    /* Even batches, as many for each thread. A single row would take other kernels, and so its
+     * last bits would depend on the threads. */
+    const size_t fewest = glia_divide_up(rows, capacity);
+    const size_t count = glia_max(fewest, glia_min(glia_round_up(fewest, threads), rows / 2));
+    glia_pool_run(threads > 1 ? batches->engine->pool : NULL, count, run_batch,
+                  &(batch_job){batches, inputs, floats, rows, count, consume, user});
 }
