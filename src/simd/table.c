@@ -12,7 +12,7 @@ const glia_kernels KERNEL(table) = {
     .tile_columns = TILE_COLUMNS,
     .sparse_columns = ROW_COLUMNS,
     /* With AVX2 the two kernels tie at 0.65. A table with a larger tile gains less. */
-    .sparse_below = TILE_VECTORS == 2 ? 0.58 : 0.35,
+    .sparse_below = TILE_VECTORS == 2 ? 0.58 : 0.65,
     .multiply = KERNEL(multiply),
     .multiply_sparse = KERNEL(multiply_sparse),
     .multiply_row = KERNEL(multiply_row),
