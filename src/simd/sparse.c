@@ -22,6 +22,7 @@ INLINE void find_masks(const glia_product *part, size_t row, size_t rows, uint64
 typedef struct sparse_block {
     const glia_product *product;
     glia_block block;
+    bool is_far; /* Each row then asks for a row of the next strip. */
     vec sums[WAITING_ROWS * ROW_VECTORS];
     vec strip[MASK_BITS * ROW_VECTORS]; /* Packed, so that one address reaches a whole row. */
 } sparse_block;
@@ -46,6 +47,7 @@ INLINE void run_rows(sparse_block *at, const glia_product *part, size_t first, s
     const size_t rows = glia_min(LANES, at->block.row_end - row);
     const size_t corner = glia_panels_offset(&product->c, row, at->block.column);
     const bool is_last = first + part->depth == product->depth;
+    const bool looks_ahead = at->is_far && row - at->block.row < MASK_BITS;
     vec *sums = at->sums + (row - at->block.row) * vectors;
     uint64_t masks[LANES];
     find_masks(part, row, rows, masks);
@@ -54,6 +56,9 @@ INLINE void run_rows(sparse_block *at, const glia_product *part, size_t first, s
                    sums + i * vectors, 1, vectors);
     for (size_t i = 0; i < rows; i++) {
         const float *a = part->a + (row + i) * part->a_row_stride;
+        if (looks_ahead)
+            prefetch_far(&product->b, (is_last ? 0 : first + MASK_BITS) + row + i - at->block.row,
+                         1, is_last ? at->block.column_end : at->block.column, ROW_COLUMNS);
         if (is_last)
             tile_prefetch(product, corner + i * product->c.row_stride, 1, vectors);
         if (part->a_depth_stride == 1) {
@@ -89,6 +94,7 @@ void KERNEL(multiply_sparse)(const glia_product *product, const glia_block *bloc
     at.product = product;
     for (size_t column = block->column; column < block->column_end; column += ROW_COLUMNS) {
         for (size_t row = block->row; row < block->row_end; row += WAITING_ROWS) {
+            at.is_far = row == block->row && is_far(product);
             at.block = (glia_block){row, glia_min(row + WAITING_ROWS, block->row_end), column,
                                     glia_min(column + ROW_COLUMNS, block->column_end)};
             run_block(&at);

@@ -11,8 +11,8 @@ const glia_kernels KERNEL(table) = {
     .tile_rows = TILE_ROWS,
     .tile_columns = TILE_COLUMNS,
     .sparse_columns = ROW_COLUMNS,
-    /* With AVX2 the two kernels tie at 0.65. A table with a larger tile gains less. */
-    .sparse_below = TILE_VECTORS == 2 ? 0.58 : 0.65,
+    /* With AVX2 the two kernels tie at 0.65, and with the larger tile of AVX-512 at 0.55. */
+    .sparse_below = TILE_VECTORS == 2 ? 0.58 : 0.5,
     .multiply = KERNEL(multiply),
     .multiply_sparse = KERNEL(multiply_sparse),
     .multiply_row = KERNEL(multiply_row),

@@ -57,9 +57,26 @@ INLINE void tile_start(const glia_product *product, size_t corner, size_t column
 }
 
 /* The address may lie past the array, so it is worked out as a number. */
+INLINE const void *address_of(const float *array, size_t at) {
+    return (const void *)((uintptr_t)array + at * sizeof *array); // NOLINT(*-int-to-ptr)
+}
+
 INLINE void prefetch(const float *array, size_t at) {
-    __builtin_prefetch(
-        (const void *)((uintptr_t)array + at * sizeof *array)); // NOLINT(*-int-to-ptr)
+    __builtin_prefetch(address_of(array, at));
+}
+
+/* Whether b is weights that are too many to stay in the second-level cache. */
+INLINE bool is_far(const glia_product *product) {
+    return !product->b_transposed && product->b.row_stride == GLIA_PANEL &&
+           product->depth * product->columns > 1 << 19;
+}
+
+/* Calls some rows of a far b into that cache, so that they come while other rows are in use. */
+INLINE void prefetch_far(const glia_panels *b, size_t row, size_t rows, size_t column,
+                         size_t columns) {
+    for (size_t j = 0; j < columns; j += GLIA_PANEL)
+        for (size_t k = row; k < row + rows; k++)
+            __builtin_prefetch(address_of(b->data, glia_panels_offset(b, k, column + j)), 0, 2);
 }
 
 /* Asks for the weights and moments that a step will need, while its sums are being found. */
