@@ -72,12 +72,43 @@ __attribute__((noinline)) static void connect(glia_pass *pass, size_t rows, bool
     pass->training = training;
 }
 
+/* From the first layer, up to and with the last that gives images. */
+static size_t image_layers(const glia_network *network) {
+    size_t count = 0;
+    for (size_t i = 0; i + 1 < network->layer_count && network->layers[i].out.rank > 1; i++)
+        count = network->layers[i].kind->training_only ? count : i + 1;
+    return count;
+}
+
+/* A batch's images would leave the cache between two layers. So a few at a time go through all
+ * the image layers, in the same few rows. Returns how many layers that was. */
+static size_t stream_images(glia_pass *pass, size_t rows) {
+    enum { CACHED_FLOATS = 1 << 16 };
+    const size_t count = image_layers(pass->network);
+    const size_t most = count ? 1 + CACHED_FLOATS / glia_pass_row_floats(pass->network) : rows;
+    for (size_t first = 0; first < rows; first += most) {
+        glia_matrix values = glia_matrix_rows(pass->input, first, glia_min(most, rows - first));
+        for (size_t i = 0; i < count; i++) {
+            const glia_layer *layer = &pass->network->layers[i];
+            if (layer->kind->training_only)
+                continue;
+            glia_layer_pass step = pass->steps[i];
+            step.in = values;
+            step.out = values = glia_matrix_rows(step.out, i + 1 == count ? first : 0, values.rows);
+            step.scratch.rows = values.rows;
+            layer->kind->forward(layer, &step);
+        }
+    }
+    return count;
+}
+
 const glia_matrix *glia_pass_forward(glia_pass *pass, size_t rows, bool raw,
                                      const glia_random *noise) {
     if (rows != pass->steps[0].in.rows || pass->training != (noise != NULL))
         connect(pass, rows, noise != NULL);
     glia_pass_last(pass)->raw = raw;
-    for (size_t i = 0; i < pass->network->layer_count; i++) {
+    const bool streams = rows > 1 && !noise && !pass->steps->engine->pool;
+    for (size_t i = streams ? stream_images(pass, rows) : 0; i < pass->network->layer_count; i++) {
         const glia_layer *layer = &pass->network->layers[i];
         if (layer->kind->training_only && noise)
             pass->steps[i].noise = glia_random_branch(*noise, i).state;
