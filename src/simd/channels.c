@@ -64,27 +64,34 @@ INLINE void unpool_cell(const glia_pooling *job, bool averages, cell at, size_t 
     }
 }
 
-INLINE void run_cells(const glia_pooling *job, bool averages, bool is_back) {
+INLINE void run_chunk(const glia_pooling *job, bool averages, bool is_back, size_t channel,
+                      size_t vectors) {
     const glia_window *window = &job->window;
-    cell at = {.row_stride = window->across.in * window->channels, .channels = window->channels};
-    for (size_t row = 0, out = 0; row < window->down.out; row++) {
+    cell at = {.out = channel,
+               .row_stride = window->across.in * window->channels,
+               .channels = window->channels,
+               .left = window->channels - channel};
+    for (size_t row = 0; row < window->down.out; row++) {
         const reach down = reach_of(&window->down, row);
-        for (size_t column = 0; column < window->across.out; column++, out += at.channels) {
+        for (size_t column = 0; column < window->across.out; column++, at.out += at.channels) {
             const reach across = reach_of(&window->across, column);
             at.rows = down.count;
             at.columns = across.count;
-            for (size_t c = 0; c < at.channels; c += CHUNK) {
-                at.in = down.first * at.row_stride + across.first * at.channels + c;
-                at.out = out + c;
-                at.left = at.channels - c;
-                if (is_back)
-                    WITH_CONSTANT(vectors_from(c, at.channels), AT_ONCE, unpool_cell, job, averages,
-                                  at);
-                else
-                    WITH_CONSTANT(vectors_from(c, at.channels), AT_ONCE, pool_cell, job, averages,
-                                  at);
-            }
+            at.in = down.first * at.row_stride + across.first * at.channels + channel;
+            if (is_back)
+                unpool_cell(job, averages, at, vectors);
+            else
+                pool_cell(job, averages, at, vectors);
         }
+    }
+}
+
+/* The last chunk goes first, as it is the one that may run over. */
+INLINE void run_cells(const glia_pooling *job, bool averages, bool is_back) {
+    for (size_t c = glia_round_up(job->window.channels, CHUNK); c > 0;) {
+        c -= CHUNK;
+        WITH_CONSTANT(vectors_from(c, job->window.channels), AT_ONCE, run_chunk, job, averages,
+                      is_back, c);
     }
 }
 
