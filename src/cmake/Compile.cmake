@@ -52,8 +52,8 @@ endfunction()
 # Kernels are always optimised: without inlining they are a hundred times slower.
 function(glia_add_kernels name lanes)
   set(sources algebra.c chain.c channels.c column.c convolution.c csr.c curves.c distance.c
-              encode.c loss.c maxout.c multiply.c online.c organise.c pack.c pointwise.c row.c
-              sparse.c svm.c table.c)
+              encode.c loss.c maxout.c multiply.c online.c organise.c pack.c pointwise.c
+              ramps.c row.c sparse.c svm.c table.c)
   list(TRANSFORM sources PREPEND ${glia_SOURCE_DIR}/src/simd/)
   add_library(glia_${name} OBJECT ${sources})
   glia_set_up_library(glia_${name})

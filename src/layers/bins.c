@@ -6,15 +6,14 @@
 #include "base/bounds.h"
 #include "base/number.h"
 
-enum { INPUT, START, SLOPE, SETTINGS };
-
 static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error) {
     uint64_t count = 0;
     if (fields->count != 1 || !glia_parse_count(fields->at[0], &count) ||
         count > GLIA_MAX_COLUMNS - glia_shape_size(layer->in))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "it needs a number of bins, as in bins:64");
     if (count > 0)
-        layer->tensors[GLIA_WEIGHTS] = (glia_tensor){.rows = SETTINGS, .columns = (size_t)count};
+        layer->tensors[GLIA_WEIGHTS] =
+            (glia_tensor){.rows = GLIA_RAMP_SETTINGS, .columns = (size_t)count};
     layer->out = (glia_shape){1, {glia_shape_size(layer->in) + (size_t)count}};
     glia_layer_append(layer, "bins:%zu", (size_t)count);
     return true;
@@ -23,7 +22,7 @@ static bool plan(glia_layer *layer, const glia_fields *fields, glia_error *error
 void glia_bins_set(const glia_layer *layer, float *parameters, size_t bin, size_t input, float low,
                    float high) {
     const float slope = high > low ? 1 / (high - low) : 0;
-    const float settings[SETTINGS] = {(float)input, low, isfinite(slope) ? slope : 0};
+    const float settings[GLIA_RAMP_SETTINGS] = {(float)input, low, isfinite(slope) ? slope : 0};
     glia_tensor_set_column(layer->tensors[GLIA_WEIGHTS], parameters, bin, settings);
 }
 
@@ -40,31 +39,11 @@ static void initialise(const glia_layer *layer, float *parameters, glia_start *s
     }
 }
 
-static inline float within(float value, float low, float high) {
-    value = value > low ? value : low;
-    return value < high ? value : high;
-}
-
 static void forward(const glia_layer *layer, const glia_layer_pass *pass) {
     const glia_tensor bins = layer->tensors[GLIA_WEIGHTS];
-    const size_t inputs = pass->in.columns;
-    for (size_t row = 0; row < pass->in.rows; row++) {
-        const float *in = glia_matrix_row(pass->in, row);
-        float *out = glia_matrix_row(pass->out, row);
-        for (size_t i = 0; i < inputs; i++) {
-            const float z = within(in[i], -1e6F, 1e6F);
-            out[i] = z / sqrtf(1 + z * z / 9);
-        }
-    }
-    for (size_t bin = 0; bin < bins.columns; bin++) {
-        const float named = pass->parameters[glia_tensor_index(bins, INPUT, bin)];
-        const float start = pass->parameters[glia_tensor_index(bins, START, bin)];
-        const float slope = pass->parameters[glia_tensor_index(bins, SLOPE, bin)];
-        const float *in = pass->in.data + (size_t)within(named, 0, (float)(inputs - 1));
-        float *out = pass->out.data + inputs + bin;
-        for (size_t row = 0; row < pass->in.rows; row++)
-            out[row * pass->out.stride] = within((in[row * pass->in.stride] - start) * slope, 0, 1);
-    }
+    glia_panels settings = glia_tensor_panels(bins, pass->parameters);
+    settings.row_stride = glia_tensor_index(bins, 1, 0) - glia_tensor_index(bins, 0, 0);
+    pass->engine->kernels->ramps(pass->in, settings, pass->out);
 }
 
 static void lower(const glia_layer *layer, glia_program *program) {
@@ -74,12 +53,13 @@ static void lower(const glia_layer *layer, glia_program *program) {
     if (program->failed)
         return;
     for (size_t bin = 0; bin < count; bin++)
-        inputs.values[bin] = (uint32_t)within(settings[bin], 0, (float)(program->width - 1));
-    glia_program_add(program, (glia_operation){.kind = GLIA_DO_BINS,
-                                               .out = program->width + count,
-                                               .weights = {settings + SLOPE * count, count},
-                                               .biases = {settings + START * count, count},
-                                               .from = inputs});
+        inputs.values[bin] = (uint32_t)fminf(fmaxf(settings[bin], 0), (float)(program->width - 1));
+    glia_program_add(program,
+                     (glia_operation){.kind = GLIA_DO_BINS,
+                                      .out = program->width + count,
+                                      .weights = {settings + GLIA_RAMP_SLOPE * count, count},
+                                      .biases = {settings + GLIA_RAMP_START * count, count},
+                                      .from = inputs});
 }
 
 static const char *const examples[] = {"bins:8", "bins:0", NULL};

@@ -228,6 +228,9 @@ typedef struct glia_online_job {
     uint64_t steps;
 } glia_online_job;
 
+/* The rows of some ramps' settings. A ramp is (its input - start) slope, kept from 0 to 1. */
+enum { GLIA_RAMP_INPUT, GLIA_RAMP_START, GLIA_RAMP_SLOPE, GLIA_RAMP_SETTINGS };
+
 /* How each column of a run becomes a feature: ((NaN ? fill : x) - centre) scale. */
 typedef struct glia_scaling {
     double *centre, *scale, *fill;
@@ -417,6 +420,8 @@ typedef struct glia_kernels {
     void (*derive)(glia_pointwise function, glia_matrix outputs, glia_matrix deltas);
     /* Stores the derivatives too, if `slopes` has data. */
     void (*trace)(glia_curve curve, glia_matrix in, glia_matrix out, glia_matrix slopes);
+    /* out = the inputs, clipped smoothly, and then a ramp for each column of the settings. */
+    void (*ramps)(glia_matrix in, glia_panels settings, glia_matrix out);
     /* Gives one padded row the mean 0 and the variance 1, and returns what it was scaled by. */
     float (*standardise)(const float *in, float *out, size_t count, float epsilon);
     /* out = the largest of each unit's pieces, which lie out.columns apart in `sums`. */

@@ -30,6 +30,7 @@ const glia_kernels KERNEL(table) = {
     .activate = KERNEL(activate),
     .derive = KERNEL(derive),
     .trace = KERNEL(trace),
+    .ramps = KERNEL(ramps),
     .standardise = KERNEL(standardise),
     .step = KERNEL(step),
     .dropout = KERNEL(dropout),

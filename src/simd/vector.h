@@ -272,6 +272,7 @@ void KERNEL(subtract)(const glia_product *product, const glia_block *block);
 void KERNEL(start_notes)(const glia_matrix *in, const glia_matrix *notes, bool squares, bool seeks);
 void KERNEL(end_notes)(const glia_matrix *notes, bool both);
 void KERNEL(trace)(glia_curve curve, glia_matrix in, glia_matrix out, glia_matrix slopes);
+void KERNEL(ramps)(glia_matrix in, glia_panels settings, glia_matrix out);
 float KERNEL(standardise)(const float *in, float *out, size_t count, float epsilon);
 void KERNEL(sharpen)(const float *log_widths, size_t stride, float *sharpness, size_t count);
 void KERNEL(gaussians_back)(glia_matrix out, glia_matrix deltas, const float *sharpness,
