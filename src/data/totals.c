@@ -34,8 +34,8 @@ bool glia_total_columns(glia_totals *totals, glia_arena *scratch, const glia_cel
     return true;
 }
 
-static void add_copies(const glia_totals *totals, double *origin, size_t j, double value,
-                       double copies) {
+static inline void add_copies(const glia_totals *totals, double *origin, size_t j, double value,
+                              double copies) {
     if (copies == 0 || isnan(value))
         return;
     if (totals->count[j] == 0)
@@ -43,8 +43,8 @@ static void add_copies(const glia_totals *totals, double *origin, size_t j, doub
     totals->count[j] += copies;
     totals->sum[j] += copies * (value - origin[j]);
     totals->squares[j] += copies * (value - origin[j]) * (value - origin[j]);
-    totals->minimum[j] = fmin(totals->minimum[j], value);
-    totals->maximum[j] = fmax(totals->maximum[j], value);
+    totals->minimum[j] = value < totals->minimum[j] ? value : totals->minimum[j];
+    totals->maximum[j] = value > totals->maximum[j] ? value : totals->maximum[j];
 }
 
 bool glia_total_sparse(glia_totals *totals, glia_arena *scratch, const glia_binding *binding,
