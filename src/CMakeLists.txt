@@ -27,8 +27,9 @@ add_library(glia STATIC
   model/pass.c model/predict.c model/predictions_csv.c model/runner.c model/sections.c
   model/support_section.c model/widen.c
   train/calibration.c train/centres.c train/checkpoint.c train/defaults.c train/desk.c
-  train/examples.c train/guard.c train/kmeans.c train/landmarks.c train/lazy.c train/lbfgs.c
-  train/learner.c train/least_squares.c train/loop.c train/map_start.c train/map_survey.c
+  train/examples.c train/guard.c train/inherit.c train/kmeans.c train/landmarks.c train/lazy.c
+  train/lbfgs.c train/learner.c train/least_squares.c train/loop.c train/map_start.c
+  train/map_survey.c
   train/mapper.c train/mistakes.c train/moments.c train/online.c train/optimizer.c train/options.c
   train/quantiles.c train/rbf.c train/ridge.c train/shards.c train/targets.c train/trainer.c
   train/voronoi.c train/weights.c train/whitening.c

@@ -5,6 +5,7 @@
 #include "recipes/images.h"
 #include "train/checkpoint.h"
 #include "train/defaults.h"
+#include "train/inherit.h"
 #include "train/options.h"
 
 static bool build(glia_model *model, size_t inputs, const char *layers, const glia_options *options,

@@ -346,18 +346,17 @@ bool glia_options_record(const glia_options *options, glia_history *history, gli
     return history->settings != NULL;
 }
 
-static const char *recorded_value(const glia_history *history, const char *name) {
+const char *glia_recorded_option(const glia_history *history, const char *name) {
     for (size_t i = 0; i < history->setting_count; i++)
         if (strcmp(history->settings[i].name, name) == 0)
             return history->settings[i].value;
     return NULL;
 }
 
-/* Sets each of the options, "a|b", that is unset and was recorded. */
-static bool inherit(glia_options *options, const glia_history *history, const char *names,
-                    glia_error *error) {
+bool glia_options_adopt(glia_options *options, const glia_history *history, const char *names,
+                        glia_error *error) {
     for (const option *entry = table; entry < table + GLIA_COUNT(table); entry++) {
-        const char *recorded = recorded_value(history, entry->info.name);
+        const char *recorded = glia_recorded_option(history, entry->info.name);
         if (recorded && glia_choice_index(names, glia_span_of(entry->info.name)) != SIZE_MAX &&
             !is_set(entry, load(options, entry)) &&
             !glia_options_set(options, entry->info.name, recorded, error))
@@ -366,49 +365,9 @@ static bool inherit(glia_options *options, const glia_history *history, const ch
     return true;
 }
 
-static bool was(const glia_history *history, const char *name, const char *values) {
-    const char *recorded = recorded_value(history, name);
-    return recorded && glia_choice_index(values, glia_span_of(recorded)) != SIZE_MAX;
-}
-
-bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error) {
-    /* The textbook has an optimiser of its own, and one for whole epochs cannot take batches. */
-    const bool was_whole = was(history, "optimizer", "rprop|lbfgs");
-    const bool afresh =
-        (options->textbook == GLIA_YES && !was(history, "optimizer", "sgd")) ||
-        (was_whole && glia_options_has(options, GLIA_OPTIONS_STEPS | GLIA_OPTIONS_RATE));
-    return inherit(options, history,
-                   was(history, "stop-loss", "0") ? "textbook|l2|stop-loss" : "textbook|l2",
-                   error) &&
-           (afresh || was_whole ||
-            (options->textbook == GLIA_YES && !was(history, "textbook", "yes")) ||
-            glia_takes_all_rows(options) || inherit(options, history, "batch", error)) &&
-           (options->loss != GLIA_LOSS_AUTO ||
-            inherit(options, history, "loss|huber-delta|tube", error)) &&
-           (afresh || options->optimizer != GLIA_OPTIMIZER_AUTO ||
-            inherit(options, history,
-                    "optimizer|learning-rate|momentum|beta1|beta2|epsilon|weight-decay", error));
-}
-
-bool glia_options_inherit_map(glia_options *options, const glia_history *history,
-                              glia_error *error) {
-    const char *last = recorded_value(history, "final-radius");
-    const bool has_steps = glia_options_has(options, GLIA_OPTIONS_RATE | GLIA_OPTIONS_STEPS) ||
-                           options->neighborhood != GLIA_NEIGHBORHOOD_AUTO;
-    if (!inherit(options, history,
-                 has_steps ? "textbook|neighborhood|clusters"
-                           : "textbook|neighborhood|clusters|solver",
-                 error))
-        return false;
-    return (options->solver != GLIA_SOLVER_ONLINE ||
-            inherit(options, history, "learning-rate", error)) &&
-           (!last || !isnan(options->radius) || options->neighborhood == GLIA_NEIGHBORHOOD_WINNER ||
-            glia_options_set(options, "radius", last, error));
-}
-
 /* What the user gave for the trial of a refit has done its work once the second run has begun. */
 static void forget_trial(glia_options *options, const glia_history *history) {
-    const char *refit = recorded_value(history, "refit");
+    const char *refit = glia_recorded_option(history, "refit");
     if (!refit || strcmp(refit, "yes") != 0 || history->validation_rows > 0)
         return;
     options->epochs = options->patience = GLIA_AUTO;
@@ -421,7 +380,7 @@ bool glia_options_restore(glia_options *options, const glia_history *history, gl
         if (entry->group == GLIA_OPTIONS_FILES)
             continue;
         const char *name = entry->info.name;
-        const char *recorded = recorded_value(history, name);
+        const char *recorded = glia_recorded_option(history, name);
         const value held = load(options, entry);
         glia_number_text room;
         if (is_set(entry, held) && !(recorded && glia_span_is(spell(entry, held, &room), recorded)))

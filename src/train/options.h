@@ -59,12 +59,11 @@ bool glia_options_record(const glia_options *options, glia_history *history, gli
  * point into the history. */
 bool glia_options_restore(glia_options *options, const glia_history *history, glia_error *error);
 
-/* Further training keeps the batch, the loss, the penalty and the optimiser of the history, where
- * the options do not choose them. A perceptron thus keeps its rule. */
-bool glia_options_inherit(glia_options *options, const glia_history *history, glia_error *error);
+/* The value that a history has for an option, or NULL. */
+const char *glia_recorded_option(const glia_history *history, const char *name);
 
-/* The same for a map, which goes on at the radius that it ended with. */
-bool glia_options_inherit_map(glia_options *options, const glia_history *history,
-                              glia_error *error);
+/* Sets each of the options, "a|b", that is unset and was recorded. */
+bool glia_options_adopt(glia_options *options, const glia_history *history, const char *names,
+                        glia_error *error);
 
 #endif

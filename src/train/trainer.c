@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "train/defaults.h"
+#include "train/inherit.h"
 #include "train/options.h"
 #include "train/targets.h"
 
