@@ -27,7 +27,7 @@ INLINE ivec multiply_span(glia_type type, const void *restrict cells, size_t fir
     if (type == GLIA_TYPE_FLOAT && span == LANES) {
         const vec scaled = vec_load((const float *)cells + first) * factor;
         vec_store(out + first, scaled);
-        return scaled != scaled;
+        return ~(vec_abs(scaled) >= 0);
     }
     int missing = 0;
     AS_ONE_VECTOR

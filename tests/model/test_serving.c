@@ -17,7 +17,9 @@ static float *run_batch(const glia_model *model, const float *inputs, size_t row
 }
 
 TEST(a_row_alone_gets_its_answer_from_a_batch) {
-    const char *const networks[] = {"", "70,dropout:0.5,33:tanh", "400,400"};
+    const char *const networks[] = {
+        "", "70,dropout:0.5,33:tanh", "400,400",
+        "conv:90:3,dropout:0.1,conv:20:3,maxpool:2,dropout:0.1,9 shape=5x8x1"};
     const float *inputs = random_floats((size_t)ROWS * WIDTH, -2, 2);
     for (size_t i = 0; i < COUNT(networks); i++) {
         const glia_model *model = served(networks[i]);
@@ -34,6 +36,21 @@ TEST(a_row_alone_gets_its_answer_from_a_batch) {
                                 answers->labels[row]);
         }
         assert_int_equal(allocated.calls, calls);
+    }
+}
+
+TEST(threads_that_share_out_a_batch_change_no_bit) {
+    const float *inputs = random_floats((size_t)ROWS * WIDTH, -2, 2);
+    const glia_model *model = served("400,400");
+    const size_t counts[] = {2, 3, 65, 97, 257, ROWS};
+    assert_ok(glia_model_save(model, "shared.glia", &error));
+    for (size_t threads = 1; threads < 8; threads += 2) {
+        const glia_model *own =
+            keep_model(glia_model_load(context_with_threads(threads), "shared.glia", &error));
+        for (size_t i = 0; i < COUNT(counts); i++)
+            assert_memory_equal(run_batch(own, inputs, counts[i]),
+                                run_batch(model, inputs, counts[i]),
+                                counts[i] * CLASSES * sizeof(float));
     }
 }
 
@@ -116,6 +133,7 @@ TEST(several_targets_get_a_column_each_with_the_digits_that_they_need) {
 }
 
 RUN_TESTS(CASE(a_row_alone_gets_its_answer_from_a_batch),
+          CASE(threads_that_share_out_a_batch_change_no_bit),
           CASE(a_runner_takes_categories_and_missing_values),
           CASE(eight_threads_share_a_model_or_load_one_file),
           CASE(labels_stay_text_in_a_spreadsheet),

@@ -256,6 +256,28 @@ TEST(encode_with_one_factor_agrees_with_the_full_scaling) {
     }
 }
 
+TEST(ramps_rise_on_whichever_inputs_they_name) {
+    FOR_EACH_TABLE (kernels) {
+        for (size_t count = 2; count < WIDEST; count++) {
+            const glia_matrix in = random_matrix(3, 1 + below(20), 4, 1);
+            const glia_matrix out = random_matrix(3, in.columns + count, 1, 1);
+            const glia_matrix settings = random_matrix(GLIA_RAMP_SETTINGS, count, 2, 1);
+            for (size_t j = 0; j < count; j++)
+                settings.data[j] = (float)below(in.columns);
+            kernels->ramps(in, glia_matrix_panels(settings), out);
+            assert_zero_padding(out);
+            for (size_t i = 0; i < 3 * count; i++) {
+                const size_t row = i / count;
+                const size_t j = i % count;
+                const double x = element(in, row, (size_t)settings.data[j]);
+                const double rise = (x - element(settings, GLIA_RAMP_START, j)) *
+                                    element(settings, GLIA_RAMP_SLOPE, j);
+                assert_near(element(out, row, in.columns + j), fmin(1, fmax(0, rise)), 1e-6);
+            }
+        }
+    }
+}
+
 TEST(noise_has_its_deviation_and_a_bell_shape) {
     FOR_EACH_TABLE (kernels) {
         const glia_matrix in = random_matrix(400, 100, 1, 1);
@@ -332,5 +354,6 @@ RUN_TESTS(CASE(sigmoid_keeps_its_stated_error), CASE(tanh_keeps_its_stated_error
           CASE(dropout_drops_its_share_and_scales_the_rest), CASE(one_bad_number_anywhere_is_found),
           CASE(encode_gathers_fills_and_scales_without_passing_either_end),
           CASE(encode_with_one_factor_agrees_with_the_full_scaling),
+          CASE(ramps_rise_on_whichever_inputs_they_name),
           CASE(noise_has_its_deviation_and_a_bell_shape), CASE(totals_leave_missing_cells_out),
           CASE(the_environment_forces_a_table))

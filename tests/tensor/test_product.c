@@ -242,6 +242,15 @@ TEST(products_longer_than_a_block_in_each_direction) {
                       i % 2 ? 1 : 0.2);
 }
 
+TEST(weights_too_many_for_the_cache_are_fetched_ahead_to_no_other_effect) {
+    FOR_EACH_TABLE (kernels) {
+        for (size_t sparse = 0; sparse < 2; sparse++) {
+            const layer_case at = make_case(kernels, 17, 530, 1000, sparse ? 0.2 : 1);
+            check_forward(&at);
+        }
+    }
+}
+
 TEST(threads_and_skipped_zeros_change_no_bit) {
     FOR_EACH_TABLE (kernels) {
         glia_kernels never_skips = *kernels;
@@ -266,4 +275,5 @@ TEST(threads_and_skipped_zeros_change_no_bit) {
 RUN_TESTS(CASE(every_edge_of_the_dense_tile), CASE(every_edge_of_the_one_row_kernels),
           CASE(every_edge_of_a_single_unit), CASE(every_edge_of_the_sparse_tile),
           CASE(products_longer_than_a_block_in_each_direction),
+          CASE(weights_too_many_for_the_cache_are_fetched_ahead_to_no_other_effect),
           CASE(threads_and_skipped_zeros_change_no_bit))
