@@ -608,7 +608,7 @@ typedef struct glia_class_scores {
 typedef struct glia_scores {
     size_t rows; /* Those that have a target. */
     double accuracy, log_loss;
-    double baseline; /* The accuracy of always guessing the commonest class of these rows. */
+    double baseline_accuracy; /* That of always guessing the commonest class of these rows. */
     double precision, recall, f1, roc_auc; /* Unweighted means over the classes. */
     double rmse, mae, r2;
     double reconstruction_error;                  /* The mean of glia_predictions' `errors`. */
@@ -709,7 +709,9 @@ typedef struct glia_support {
 } glia_support;
 
 typedef struct glia_model_info {
-    const char *kind; /* As in glia_fit_KIND; or "network", "logic", "encoder" or "decoder". */
+    /* As in glia_fit_KIND; or "network", "logic", "encoder", "decoder", "onnx", "fann" or "libsvm".
+     */
+    const char *kind;
     glia_task task;
     bool has_probabilities;
     bool has_coefficients; /* Its answers come from a single layer of sums. */
@@ -848,8 +850,8 @@ void glia_map_free(glia_map *map);
 /* ---- Validation and forecasts --------------------------------------------------------------- */
 
 /* Stores for each of the model's inputs how much worse a score gets when that column of `data` is
- * shuffled. `score` names a member of glia_scores; NULL takes the usual one, such as accuracy or
- * r2. */
+ * shuffled. `score` names a score of glia_scores other than the baseline; NULL takes the usual
+ * one, such as accuracy or r2. */
 bool glia_model_importance(const glia_model *model, const glia_data *data, const char *score,
                            double *importances, glia_error *error);
 
@@ -1064,7 +1066,7 @@ const char *glia_runner_classify(glia_runner *runner, const float *inputs);
 
 /* The same for a model whose targets are its inputs: returns the row's reconstruction error, as in
  * glia_predictions. NaN for other models. */
-double glia_runner_error(glia_runner *runner, const float *inputs);
+double glia_runner_reconstruction_error(glia_runner *runner, const float *inputs);
 
 /* The same for a model with decision values: returns info.decisions of them. NULL for others. */
 const float *glia_runner_decide(glia_runner *runner, const float *inputs);

@@ -117,6 +117,10 @@ bool parse_arguments(invocation *call, const command *chosen, int argc, char **a
     if (!read_flags(call, chosen, argc, argv) || !set_reading(call))
         return false;
     call->operands = argv + optind;
-    return call->flags[FLAG_HELP] || (size_t)(argc - optind) == chosen->operand_count ||
+    const size_t count = (size_t)(argc - optind);
+    if (!call->flags[FLAG_HELP] && count > chosen->operand_count)
+        return fail(call, GLIA_ERROR_ARGUMENT, "\"%s\" is one argument too many; usage: glia %s %s",
+                    call->operands[chosen->operand_count], chosen->name, chosen->usage);
+    return call->flags[FLAG_HELP] || count == chosen->operand_count ||
            fail(call, GLIA_ERROR_ARGUMENT, "usage: glia %s %s", chosen->name, chosen->usage);
 }

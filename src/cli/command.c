@@ -75,8 +75,11 @@ bool load_model(invocation *call, const char *path) {
 bool load_model_and_data(invocation *call) {
     const char *model = call->operands[0];
     const char *data = call->operands[1];
-    if (glia_file_is_model(data) && !glia_file_is_model(model))
-        return fail(call, GLIA_ERROR_ARGUMENT, "the model, %s, must come before the data", data);
+    if (glia_file_is_model(data))
+        return fail(call, GLIA_ERROR_ARGUMENT,
+                    glia_file_is_model(model) ? "%s is a model, not data"
+                                              : "the model, %s, must come before the data",
+                    data);
     if (!load_model(call, model))
         return false;
     call->reading.schema = glia_model_schema(call->model);
@@ -100,6 +103,7 @@ bool show_clusters(invocation *call, FILE *out) {
     return ok;
 }
 
+/* `b` may be - for standard input. */
 static bool is_same_file(const char *a, const char *b) {
 #ifdef _WIN32 /* Its st_ino is always 0. */
     char first[PATH_MAX];
@@ -109,7 +113,8 @@ static bool is_same_file(const char *a, const char *b) {
 #else
     struct stat first;
     struct stat second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+    if (stat(a, &first) != 0 ||
+        (strcmp(b, "-") == 0 ? fstat(STDIN_FILENO, &second) : stat(b, &second)) != 0)
         return strcmp(a, b) == 0;
     return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 #endif
@@ -148,6 +153,15 @@ bool check_destination(invocation *call, const char *path, const char *const *in
                 path);
     const int obstacle = writing_obstacle(path);
     return !obstacle || fail(call, GLIA_ERROR_IO, "cannot write %s: %s", path, strerror(obstacle));
+}
+
+bool check_model_name(invocation *call, const char *path) {
+    const char *ending = strrchr(path, '.');
+    return !ending || (strcasecmp(ending, ".c") != 0 && strcasecmp(ending, ".onnx") != 0) ||
+           fail(call, GLIA_ERROR_ARGUMENT,
+                "%s would be a model of glia's own; name it .glia, and make a %s file of that with "
+                "glia convert",
+                path, ending);
 }
 
 double seconds_now(void) {

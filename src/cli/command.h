@@ -135,6 +135,9 @@ bool show_clusters(invocation *call, FILE *out);
 /* Fails, before any work is spent, if `path` cannot be written or is one of `inputs`. */
 bool check_destination(invocation *call, const char *path, const char *const *inputs, size_t count);
 
+/* Fails if the ending of a saved model's name promises another format. */
+bool check_model_name(invocation *call, const char *path);
+
 /* Results must then stay out of it. */
 bool is_standard_output(const char *path);
 

@@ -40,7 +40,7 @@ static bool run(invocation *call) {
     unsigned split = 0;
     if (!fit || !take_count(call, FLAG_FOLDS, &how.folds) ||
         !take_real(call, FLAG_HOLDOUT, &how.holdout) || !take_choice(call, FLAG_SPLIT, &split) ||
-        (output && !check_destination(call, output, inputs, 2)))
+        (output && !(check_model_name(call, output) && check_destination(call, output, inputs, 2))))
         return false;
     how.split = (glia_split)split;
     how.time = call->flags[FLAG_TIME];

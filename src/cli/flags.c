@@ -3,7 +3,7 @@
 
 static const glia_option_info own_flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"o", "FILE", "where to write; - is standard output"},
-    [FLAG_MODEL] = {"model", MODEL_NAMES, "default mlp"},
+    [FLAG_MODEL] = {"model", MODEL_NAMES, "default mlp, but for a forecast"},
     [FLAG_VALIDATION_DATA] = {"validation-data", "FILE", "your own validation rows"},
     [FLAG_VALIDATION_LABELS] = {"validation-labels", "FILE", "their targets, if apart"},
     [FLAG_CENTER_DATA] = {"center-data", "FILE", "an RBF network's centres, a row each"},

@@ -123,6 +123,18 @@ static void print_model_columns(const glia_model *model, const char *heading,
     }
 }
 
+static void print_epochs(const char *heading, const glia_epoch *epochs, size_t count,
+                         bool has_validation) {
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0)
+            printf("\n%s          loss%s\n", heading, has_validation ? "  validation_loss" : "");
+        printf("%5zu %13.6g", i + 1, epochs[i].loss);
+        if (has_validation)
+            printf(" %16.6g", epochs[i].validation_loss);
+        putchar('\n');
+    }
+}
+
 static void print_model(const glia_model *model, const glia_coefficients *coefficients,
                         bool with_history) {
     const glia_model_info info = glia_model_describe(model);
@@ -149,13 +161,9 @@ static void print_model(const glia_model *model, const glia_coefficients *coeffi
         print_text(stdout, info.settings[i].value);
         putchar('\n');
     }
-    for (size_t i = 0; with_history && i < info.epochs; i++) {
-        if (i == 0)
-            printf("\nepoch          loss%s\n", info.validation_rows ? "  validation_loss" : "");
-        printf("%5zu %13.6g", i + 1, info.history[i].loss);
-        if (info.validation_rows)
-            printf(" %16.6g", info.history[i].validation_loss);
-        putchar('\n');
+    if (with_history) {
+        print_epochs("trial", info.trial, info.trial_epochs, true);
+        print_epochs("epoch", info.history, info.epochs, info.validation_rows > 0);
     }
 }
 

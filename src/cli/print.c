@@ -115,7 +115,7 @@ void print_model_summary(FILE *out, const glia_model *model) {
 
 void print_scores(FILE *out, const glia_scores *scores) {
     print_real(out, "accuracy", scores->accuracy);
-    print_real(out, "baseline_accuracy", scores->baseline);
+    print_real(out, "baseline_accuracy", scores->baseline_accuracy);
     print_real(out, "precision", scores->precision);
     print_real(out, "recall", scores->recall);
     print_real(out, "f1", scores->f1);

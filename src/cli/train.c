@@ -40,7 +40,7 @@ static bool check_files(invocation *call) {
         return fail(call, GLIA_ERROR_ARGUMENT, "--validation-labels needs --validation-data");
     if (glia_file_is_model(call->operands[0]))
         return fail(call, GLIA_ERROR_ARGUMENT, "%s is a model, not data", call->operands[0]);
-    return check_destination(call, output, inputs, count - 1) &&
+    return check_model_name(call, output) && check_destination(call, output, inputs, count - 1) &&
            (!checkpoint || check_destination(call, checkpoint, inputs, count));
 }
 

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev make cmake zlib1g-dev libutf8proc-dev libprotobuf-c-dev
-    protobuf-c-compiler libonnx-dev)
+    protobuf-c-compiler libonnx-dev pkg-config)
 cores=$(getconf _NPROCESSORS_ONLN)
 
 as_root() {
@@ -14,7 +14,8 @@ as_root() {
 # nothing, and CMake names whatever it cannot find.
 need_packages() {
     command -v apt-get >/dev/null || return 0
-    local package missing=() apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    local package missing=()
+    local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) == installed* ]] ||
             missing+=("$package")

@@ -79,7 +79,7 @@ static bool score_targets(score_set *set, glia_arena *scratch, evaluation *job,
     set->shown = count == 1 ? each[0] : glia_average_scores(each, count);
     if (count > 1 && job->predictions->classes) {
         set->shown.accuracy = accuracy_by_row(job);
-        set->shown.baseline = NAN;
+        set->shown.baseline_accuracy = NAN;
     }
     set->shown.target_count = count;
     set->shown.targets = each;

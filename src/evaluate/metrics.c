@@ -10,7 +10,7 @@
 glia_scores glia_no_scores(void) {
     return (glia_scores){.accuracy = NAN,
                          .log_loss = NAN,
-                         .baseline = NAN,
+                         .baseline_accuracy = NAN,
                          .precision = NAN,
                          .recall = NAN,
                          .f1 = NAN,
@@ -189,8 +189,8 @@ bool glia_score_classes(glia_scores *scores, glia_arena *arena, const glia_class
     if (ok)
         fill_scores(scores, results, into);
     for (size_t k = 0; ok && scores->rows > 0 && k < count; k++)
-        scores->baseline =
-            fmax(scores->baseline, (double)into.classes[k].rows / (double)scores->rows);
+        scores->baseline_accuracy =
+            fmax(scores->baseline_accuracy, (double)into.classes[k].rows / (double)scores->rows);
     glia_arena_free(&scratch);
     return ok;
 }
@@ -224,7 +224,7 @@ glia_scores glia_average_scores(const glia_scores *targets, size_t count) {
 #define MEAN(member) .member = mean_at(targets, count, offsetof(glia_scores, member))
     glia_scores mean = {MEAN(accuracy),
                         MEAN(log_loss),
-                        MEAN(baseline),
+                        MEAN(baseline_accuracy),
                         MEAN(precision),
                         MEAN(recall),
                         MEAN(f1),

@@ -29,6 +29,9 @@ static bool parse_axis(axis *own, glia_arena *arena, glia_span text, glia_error 
             error, GLIA_ERROR_ARGUMENT,
             "--search takes options and their values, as in \"c=1|10; gamma=0.1|1\", not \"%.*s\"",
             GLIA_QUOTE(text));
+    if (glia_span_is(name, "model"))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
+                         "--search cannot vary the model; run it once for each --model");
     *own = (axis){glia_copy_text(arena, name.start, name.length, error),
                   glia_allocate(arena, text.length + 1, sizeof(char *), error), 0};
     const char separator = separator_of(name, text);

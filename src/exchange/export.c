@@ -43,8 +43,8 @@ static bool check_names(const char *prefix, const char *header_name, const glia_
     return true;
 }
 
-/* The user named only the source, so the header must not replace a file of theirs. */
-static bool check_header_path(const char *path, glia_arena *scratch, glia_error *error) {
+/* An export lies among the user's own code, and must replace none of it. */
+static bool check_path(const char *path, glia_arena *scratch, glia_error *error) {
     const size_t length = strlen(GLIA_C_BANNER);
     glia_source source;
     if (access(path, F_OK) != 0)
@@ -55,7 +55,7 @@ static bool check_header_path(const char *path, glia_arena *scratch, glia_error 
     return ok &&
            (source.content.size == 0 || glia_source_starts_with(&source, GLIA_C_BANNER, length) ||
             GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                      "the header would replace %s, which glia did not write; choose another name",
+                      "the export would replace %s, which glia did not write; choose another name",
                       path));
 }
 
@@ -78,7 +78,7 @@ static bool export_c(const glia_lowered *lowered, const char *path, const char *
     glia_writer source = blank;
     glia_writer header = blank;
     if (!check_names(job.prefix, name, &lowered->model->schema.targets, blank.error) ||
-        !check_header_path(header_path, scratch, blank.error))
+        !check_path(path, scratch, blank.error) || !check_path(header_path, scratch, blank.error))
         return false;
     glia_c_write_source(&job, &source);
     glia_c_write_header(&job, &header);

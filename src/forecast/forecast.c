@@ -1,5 +1,6 @@
 /* The end of a series is kept for the backtest. The window and the model are chosen on the end of
  * what is left, and the forecast itself comes from a last fit on everything. */
+#include "base/number.h"
 #include "base/quiet.h"
 #include "forecast/backtest.h"
 #include "forecast/series.h"
@@ -75,13 +76,15 @@ static bool choose(glia_windows *windows, const glia_backtest *outer, glia_error
 
 static bool plan(glia_backtest *test, const glia_windows *windows, const glia_data *data,
                  double share, glia_error *error) {
-    if (windows->horizon - 1 >= LONGEST ||
-        (windows->length != GLIA_AUTO && windows->length - 2 > LONGEST - 2) ||
-        !(share > 0 && share < 1))
-        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                         "--horizon must be from 1 and --window from 2, both up to %d, and "
-                         "--holdout between 0 and 1",
-                         LONGEST);
+    if (windows->horizon - 1 >= LONGEST)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--horizon must be from 1 to %d, not %zu",
+                         LONGEST, windows->horizon);
+    if (windows->length != GLIA_AUTO && windows->length - 2 > LONGEST - 2)
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--window must be from 2 to %d, not %zu",
+                         LONGEST, windows->length);
+    if (!(share > 0 && share < 1))
+        return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT, "--holdout must be between 0 and 1, not %s",
+                         glia_format_number(share).text);
     const size_t held = glia_max(windows->horizon, (size_t)(share * (double)test->end));
     const size_t needed =
         glia_max(FEWEST_VALUES, (windows->length == GLIA_AUTO ? 2 : windows->length) +

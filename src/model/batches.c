@@ -25,9 +25,10 @@ typedef struct batch_job {
 static size_t batch_threads(const glia_engine *engine, const glia_network *network, size_t rows,
                             size_t capacity) {
     const size_t threads = glia_engine_threads_for(engine, glia_times(rows, network->work));
-    const bool enough =
-        network->size <= SMALL_NETWORK || network->layers->kind == &glia_map_layer ||
-        network->layers->kind == &glia_sparse_kernel_layer || rows / glia_min(4 * capacity, LEAST_OWN_ROWS) >= threads;
+    const bool enough = network->size <= SMALL_NETWORK ||
+                        network->layers->kind == &glia_map_layer ||
+                        network->layers->kind == &glia_sparse_kernel_layer ||
+                        rows / glia_min(4 * capacity, LEAST_OWN_ROWS) >= threads;
     return enough && threads > 1 ? glia_pool_threads(engine->pool) : 1;
 }
 

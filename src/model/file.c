@@ -79,7 +79,9 @@ typedef struct header {
 
 static bool read_header(glia_span file, const char *name, header *claims, glia_error *error) {
     if (!glia_starts_as_model(file))
-        return GLIA_FAIL(error, GLIA_ERROR_FORMAT, "%s is not a glia model", name);
+        return GLIA_FAIL(error, GLIA_ERROR_FORMAT,
+                         "%s is not a glia model; glia_model_import reads those of other libraries",
+                         name);
     glia_reader reader = {file.start + MAGIC_SIZE, file.length - MAGIC_SIZE, false};
     const uint64_t version = glia_get_integer(&reader, LENGTH_AT - MAGIC_SIZE);
     *claims = (header){version, glia_get_size(&reader, SIZE_MAX)};

@@ -123,7 +123,7 @@ bool glia_runner_answer(glia_runner *runner, const glia_named_value *values, siz
                      "the row has a value so far from the training data that there is no answer");
 }
 
-double glia_runner_error(glia_runner *runner, const float *inputs) {
+double glia_runner_reconstruction_error(glia_runner *runner, const float *inputs) {
     if (!runner->model->schema.mirrors)
         return NAN;
     const glia_float_mode callers = glia_float_mode_enter();

@@ -126,7 +126,7 @@ const char *glia_roc_needs(const glia_scene *scene) {
     if (glia_confusion_needs(scene))
         return glia_confusion_needs(scene);
     const size_t classes = glia_scene_scores(scene)->class_count;
-    if (glia_scene_scores(scene)->baseline == 1)
+    if (glia_scene_scores(scene)->baseline_accuracy == 1)
         return "rows of two classes or more";
     return answers->probabilities ||
                    (answers->decisions &&

@@ -32,7 +32,9 @@ const char *glia_regions_need(const glia_scene *scene) {
     return scene->has_data && decides && schema->inputs.columns == 2 &&
                    schema->inputs.categories == 0
                ? NULL
-               : "data, and a classifier of two numbers into at most 28 classes";
+           : scene->has_data
+               ? "a classifier with exactly two inputs, both numbers, and at most 28 classes"
+               : "data";
 }
 
 static bool has_margins(const regions *job) {

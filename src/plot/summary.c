@@ -73,8 +73,9 @@ static void put_class_scores(glia_writer *out, const glia_scores *scores) {
         present += share > 0 && k < scores->class_count;
         unseen -= k < scores->class_count ? rows : 0;
     }
-    put_score(out, "Accuracy", scores->accuracy, scores->baseline);
-    put_score(out, "Mean F1", scores->f1, 2 * scores->baseline / (1 + scores->baseline) / present);
+    put_score(out, "Accuracy", scores->accuracy, scores->baseline_accuracy);
+    put_score(out, "Mean F1", scores->f1,
+              2 * scores->baseline_accuracy / (1 + scores->baseline_accuracy) / present);
     put_score(out, "Log loss", scores->log_loss, entropy);
     put_score(out, "ROC AUC", scores->roc_auc, 0.5);
     if (unseen > 0)

@@ -82,7 +82,7 @@ static bool choose_task(const glia_recipe *recipe, const glia_data *data, glia_o
         options->task = GLIA_TASK_CLUSTERING;
     if (!is_open && !(recipe->tasks & GLIA_TASK(options->task)))
         return GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,
-                         "that --task does not apply to %s; choose another --model",
+                         "the task does not apply to %s; choose another --model or --task",
                          recipe->subject);
     return options->task < GLIA_TASK_RECONSTRUCTION || !options->target ||
            GLIA_FAIL(error, GLIA_ERROR_ARGUMENT,

@@ -45,7 +45,8 @@ INLINE void scale_span(glia_type type, const void *restrict cells, size_t first,
     const double *fill = scaling->fill + first;
     AS_ONE_VECTOR
     for (size_t j = 0; j < span; j++)
-        out[first + j] = (float)((value_or(type, cells, first + j, fill[j]) - centre[j]) * scale[j]);
+        out[first + j] =
+            (float)((value_or(type, cells, first + j, fill[j]) - centre[j]) * scale[j]);
 }
 
 /* The last span overlaps the one before, so a short row pays for no loop over its tail. */
@@ -75,8 +76,8 @@ INLINE void encode_rows(glia_type type, glia_cells cells, const uint32_t *rows,
                         glia_scaling scaling, glia_matrix out, size_t span) {
     const char *first = cells.first;
     const size_t bytes = glia_min(cells.columns * glia_cell_size(type), 2 * (size_t)BYTES_AHEAD);
-    const size_t ahead = bytes * MOST_ROWS_AHEAD <= BYTES_AHEAD ? MOST_ROWS_AHEAD
-                                                                : BYTES_AHEAD / bytes + 1;
+    const size_t ahead =
+        bytes * MOST_ROWS_AHEAD <= BYTES_AHEAD ? MOST_ROWS_AHEAD : BYTES_AHEAD / bytes + 1;
     for (size_t i = 1; rows && i < glia_min(ahead, out.rows); i++)
         ask_for(first + rows[i] * cells.row_size, bytes);
     for (size_t i = 0; i < out.rows; i++) {
@@ -88,10 +89,11 @@ INLINE void encode_rows(glia_type type, glia_cells cells, const uint32_t *rows,
 }
 
 /* A function for each span, so that none pays for the registers and the stack of the others. */
-#define ENCODE_BY(name, span) \
-    __attribute__((noinline)) static void name(const glia_cells *cells, const uint32_t *rows, \
-                                               const glia_scaling *scaling, const glia_matrix *out) { \
-        FOR_TYPE(cells->type, encode_rows, *cells, rows, *scaling, *out, span); \
+#define ENCODE_BY(name, span)                                                                      \
+    __attribute__((noinline)) static void name(const glia_cells *cells, const uint32_t *rows,      \
+                                               const glia_scaling *scaling,                        \
+                                               const glia_matrix *out) {                           \
+        FOR_TYPE(cells->type, encode_rows, *cells, rows, *scaling, *out, span);                    \
     }
 
 ENCODE_BY(encode_by_vectors, LANES)

@@ -72,7 +72,7 @@ bool glia_guard_check(const glia_loop *loop, double loss, glia_error *error) {
                      "training diverged in epoch %zu, where the loss reached %.3g; lower "
                      "--learning-rate from %g%s",
                      glia_min(training->model->history.epoch_count + 1, training->options.epochs),
-                     loss, training->options.learning_rate,
+                     isfinite(loss) ? loss : (double)INFINITY, training->options.learning_rate,
                      training->options.scale == GLIA_SCALE_NONE ? ", or let --scale scale the data"
                                                                 : "");
 }

@@ -110,14 +110,16 @@ static const glob_t *find(const char *pattern) {
     return paths;
 }
 
+static const char older[] = "/* Written by glia, or a C export would not replace it. */";
+
 /* Puts something else in place of the job's output, which a failure must leave alone. */
 static void guard_output(void) {
-    write_text(path, "older");
+    write_text(path, older);
 }
 
 static void check_output(void) {
     const void *mark = keeping_mark();
-    assert_string_equal(read_bytes(path, NULL), "older");
+    assert_string_equal(read_bytes(path, NULL), older);
     assert_int_equal(glob("*.tmp", 0, NULL, zeroed(1, sizeof(glob_t))), GLOB_NOMATCH);
     release_since(mark);
 }

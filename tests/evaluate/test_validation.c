@@ -56,7 +56,7 @@ TEST(each_row_is_tested_once_and_each_fold_has_its_share_of_a_class) {
         tested += ROWS * (ROWS - 1) / 2.0 - seen.index[fold].mean * (double)seen.rows[fold];
     }
     assert_near(tested, ROWS * (ROWS - 1) / 2.0, 1e-6);
-    assert_near(found->candidates->mean.baseline, 83.0 / ROWS, 1e-3);
+    assert_near(found->candidates->mean.baseline_accuracy, 83.0 / ROWS, 1e-3);
 }
 
 TEST(a_holdout_is_one_fold_of_that_share) {

@@ -147,10 +147,10 @@ static void check_extras(void *library, size_t index, const glia_model *model, g
         call.address = symbol(library, index, "unit");
         assert_int_equal(call.unit(row), glia_runner_place(runner, row).unit);
     }
-    if (!isnan(glia_runner_error(runner, row))) {
+    if (!isnan(glia_runner_reconstruction_error(runner, row))) {
         call.address = symbol(library, index, "error");
-        assert_near(call.error(row), glia_runner_error(runner, row),
-                    1e-5 * (1 + glia_runner_error(runner, row)));
+        assert_near(call.error(row), glia_runner_reconstruction_error(runner, row),
+                    1e-5 * (1 + glia_runner_reconstruction_error(runner, row)));
     }
 }
 
@@ -208,7 +208,7 @@ static void write_answers(const glia_model *model, const char *path) {
     for (const float *row = rows; row < rows + ROWS * info.inputs; row += info.inputs) {
         const char *label = glia_runner_classify(runner, row);
         fprintf(file, "%s %zu %.9g", label ? label : "-", glia_runner_place(runner, row).unit,
-                glia_runner_error(runner, row));
+                glia_runner_reconstruction_error(runner, row));
         const float *outputs = glia_runner_run(runner, row);
         for (size_t j = 0; j < info.inputs + info.outputs; j++)
             fprintf(file, " %.9g", j < info.inputs ? row[j] : outputs[j - info.inputs]);
@@ -264,6 +264,9 @@ TEST(an_export_replaces_no_file_of_the_users_and_leaves_nothing_half_written) {
     write_text("mine.h", "int mine;\n");
     assert_fails(glia_model_export(model, "mine.c", NULL, &error), GLIA_ERROR_ARGUMENT,
                  "would replace mine.h");
+    write_text("main.c", "int main;\n");
+    assert_fails(glia_model_export(model, "main.c", NULL, &error), GLIA_ERROR_ARGUMENT,
+                 "would replace main.c");
     assert_int_equal(mkdir("folder.c", 0777), 0);
     assert_fails(glia_model_export(model, "folder.c", NULL, &error), GLIA_ERROR_IO, "folder.c");
     assert_true(access("mine.c", F_OK) != 0 && access("folder.h", F_OK) != 0);

@@ -55,7 +55,7 @@ static void run_and_learn(glia_model *model, const glia_model_info *info) {
         glia_runner_classify(runner, cells);
         glia_runner_decide(runner, cells);
         glia_runner_place(runner, cells);
-        glia_runner_error(runner, cells);
+        glia_runner_reconstruction_error(runner, cells);
         glia_runner_run_batch(runner, cells, 2, cells + 2 * info->inputs, &error);
     }
     glia_runner_free(runner);

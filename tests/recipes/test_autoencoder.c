@@ -67,7 +67,7 @@ TEST(text_and_numbers_come_back_in_the_users_terms_with_their_error) {
 
     glia_runner *runner = keep_runner(glia_runner_new(model, &error));
     const float row[] = {8, glia_model_category(model, 1, "b"), 5};
-    assert_near(glia_runner_error(runner, row), back->errors[0], 1e-6);
+    assert_near(glia_runner_reconstruction_error(runner, row), back->errors[0], 1e-6);
     assert_near(glia_runner_run(runner, row)[0], back->values[0], 1e-5);
     assert_near(glia_runner_run(runner, row)[1], 1, 0);
     assert_null(glia_runner_classify(runner, row));

@@ -69,7 +69,7 @@ TEST(a_class_of_one_percent_gets_about_that_probability) {
         mean += answers->probabilities[2 * row + 1] / ROWS;
     const double share = glia_data_column(data, 3).mean;
     assert_near(mean, share, 0.002);
-    assert_near(evaluate(model, data)->baseline, 1 - share, 1e-12);
+    assert_near(evaluate(model, data)->baseline_accuracy, 1 - share, 1e-12);
 }
 
 TEST(a_stored_threshold_decides_everywhere) {
