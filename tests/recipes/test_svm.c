@@ -416,6 +416,24 @@ TEST(it_reports_its_progress_and_can_be_stopped) {
     }
 }
 
+static bool stop_at_second_report(void *user, const glia_progress *progress) {
+    (void)progress;
+    return ++*(int *)user < 2;
+}
+
+TEST(a_stop_from_within_a_solver_leaves_a_model) {
+    const glia_data *data = blobs(context_with_threads(1), 900, 4, 4, 3);
+    for (int i = 0; i < 2; i++) {
+        int reports = 0;
+        glia_options *options = options_of(i ? "probabilities=yes" : "solver=coordinate");
+        options->progress = stop_at_second_report;
+        options->progress_user = &reports;
+        const glia_model *model = keep_model(glia_fit_svm(data, options, &error));
+        assert_int_equal(glia_model_describe(model).stop, GLIA_STOP_CALLBACK);
+        assert_int_equal(predict(reloaded(model), data)->rows, 900);
+    }
+}
+
 TEST(the_threads_change_no_bit_though_they_share_out_the_cache) {
     assert_threads_change_nothing(glia_fit_svm, 900, 70, 4, "cache=1 probabilities=yes");
     assert_threads_change_nothing(glia_fit_svm, 1500, 70, 2, "c=10 gamma=0.05");
@@ -484,6 +502,7 @@ RUN_TESTS(CASE(all_five_formulations_reach_their_optimum_with_all_four_kernels),
           CASE(defaults_work_on_raw_columns_and_a_third_survives_the_file),
           CASE(one_class_rejects_about_nu_of_its_rows_and_all_that_are_far),
           CASE(hopeless_problems_end_and_say_so), CASE(it_reports_its_progress_and_can_be_stopped),
+          CASE(a_stop_from_within_a_solver_leaves_a_model),
           CASE(the_threads_change_no_bit_though_they_share_out_the_cache),
           CASE(steps_on_the_hinge_come_close_to_the_exact_solver),
           CASE(options_that_an_svm_cannot_honour_are_refused))

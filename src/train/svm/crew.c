@@ -144,8 +144,10 @@ bool glia_machines_solve(const glia_machines *machines, bool *is_whole, glia_err
     glia_arena arena = {.context = machines->training->model->arena.context};
     crew all = {.machines = machines};
     const bool ok = glia_engine_start(&all.engine, &arena, error) && hire(&all, &arena, error);
-    if (ok)
+    if (ok) {
+        report(&all, 0); /* The other threads may leave the caller's no machine to report from. */
         glia_pool_run(all.size > 1 ? all.engine.pool : NULL, all.size, work, &all);
+    }
     *is_whole = !atomic_load(&all.is_stopped);
     glia_engine_stop(&all.engine);
     glia_arena_free(&arena);
